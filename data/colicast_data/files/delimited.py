@@ -1,0 +1,146 @@
+"""Text with commas, semicolons, tabs or spaces between the cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import BinaryIO, TextIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from colicast_data.files.grid import HEAD_ROWS, Block, Grid, Row, block_of, used_width
+from colicast_data.files.headings import names_one_column
+from colicast_data.files.text import opened_as_text
+from colicast_data.problems import BadInputError
+
+_DELIMITERS = "\t;,| "
+_BLOCK_CHARACTERS = 2**21
+_LONGEST_ROW = 100_000
+_WHOLE_ROWS = r'^(?:(?:"(?:[^"]|"")*" *|[^"{0}\r\n][^{0}\r\n]*|)(?:[{0}\r\n]|$))*$'
+
+
+def delimited_grid(file: BinaryIO) -> Grid:
+    with opened_as_text(file) as text:
+        lines = list(islice(iter(lambda: _line(text), ""), HEAD_ROWS))
+        delimiter = _delimiter(lines)
+        head = _whole_rows("".join(lines), text, delimiter, 1).decode()
+
+    def blocks(width: int) -> Iterator[Block]:
+        with opened_as_text(file) as text:
+            first = 1
+            while chunk := text.read(_BLOCK_CHARACTERS):
+                content = _whole_rows(chunk + _line(text), text, delimiter, first)
+                block = _parse(content, delimiter, width, first)
+                first += len(block.numbers)
+                yield block
+
+    return Grid(_split(head, delimiter), blocks)
+
+
+def _line(text: TextIO) -> str:
+    if len(line := text.readline(_LONGEST_ROW)) == _LONGEST_ROW:
+        raise BadInputError(
+            f"This is not a table: a line is over {_LONGEST_ROW:,} characters long."
+        )
+    return line
+
+
+def _split(text: str, delimiter: str) -> list[Row]:
+    if delimiter == " ":
+        text = re.sub(r"(?<! ) ++(?=[\r\n]|$)", "", text)
+    try:
+        lines = io.StringIO(text, newline="")
+        return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise BadInputError(f"The table cannot be read: {error}. Is a quote left open?") from None
+
+
+def _delimiter(lines: list[str]) -> str:
+    """Choose the delimiter that cuts the most lines into one same number of cells.
+
+    Decimal commas and notes can cut many lines alike, but not the header too. On a tie the rarer
+    character wins, and spaces count only where little else does.
+    """
+    sample = "".join(lines[:100])[:_LONGEST_ROW]
+    if lines and names_one_column(lines[0]):
+        return "\t"
+
+    def evenness(delimiter: str) -> float:
+        widths = [len(row) for row in _split(sample, delimiter) if used_width(row)]
+        even = max(Counter(width for width in widths if width > 1).values(), default=0)
+        return even * (0.6 if delimiter == " " else 1)
+
+    return max(_DELIMITERS, key=evenness)
+
+
+def _whole_rows(chunk: str, text: TextIO, delimiter: str, first: int) -> bytes:
+    """Extend a chunk of lines to the end of any quoted cell that it stops in."""
+    if '"' in chunk and not _is_closed(chunk, delimiter):
+        # Read on to each next quote, in the hope that it closes a cell with line breaks in it.
+        more = ""
+        while len(more) < _LONGEST_ROW and (line := _line(text)):
+            more += line
+            if line.count('"') % 2 and _is_closed(chunk + more, delimiter):
+                return (chunk + more).encode()
+            if more.count('"') > 200:
+                break
+        raise BadInputError(
+            f"row {first + _rows_before_bad_quote(chunk + more, delimiter)}: a quote is not "
+            'closed, or text follows it. Close it, or write a quote inside a cell as "".'
+        )
+    return chunk.encode()
+
+
+def _is_closed(chunk: str, delimiter: str) -> bool:
+    return bool(pc.match_substring_regex(chunk, _WHOLE_ROWS.format(delimiter)).as_py())
+
+
+def _rows_before_bad_quote(chunk: str, delimiter: str) -> int:
+    rows = csv.reader(io.StringIO(chunk, newline=""), delimiter=delimiter, strict=True)
+    count = 0
+    try:
+        for _ in rows:
+            count += 1
+    except csv.Error:
+        pass
+    return count
+
+
+def _parse(content: bytes, delimiter: str, width: int, first: int) -> Block:
+    """Parse with Arrow, which hands back the rows of another width. Those are split more kindly."""
+    odd: dict[int, str] = {}
+
+    def set_aside(row: pa.csv.InvalidRow) -> str:
+        odd[first + row.number - 1] = row.text
+        return "skip"
+
+    names = [str(column) for column in range(width)]
+    table = pa.csv.read_csv(
+        pa.py_buffer(content),
+        pa.csv.ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=names),
+        pa.csv.ParseOptions(
+            delimiter=delimiter,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    columns = [column.combine_chunks() for column in table.columns]
+    numbers = np.arange(first, first + len(table) + len(odd))
+    if not odd:
+        return Block(columns, numbers)
+
+    rows = [_split(text + "\n", delimiter)[0] for text in odd.values()]
+    mended = block_of(rows, list(odd), width)
+    short = {number: len(row) for number, row in zip(odd, rows, strict=True) if len(row) < width}
+    order = np.argsort(np.concatenate([np.setdiff1d(numbers, mended.numbers), mended.numbers]))
+    merged = [
+        pa.concat_arrays(pair).take(order) for pair in zip(columns, mended.columns, strict=True)
+    ]
+    return Block(merged, numbers, mended.ragged | short)

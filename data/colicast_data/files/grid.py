@@ -1,0 +1,98 @@
+"""A file's cells as text, before anything is known of what they mean."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+
+from colicast_data.findings import Integers
+from colicast_data.problems import BadInputError
+
+Row = list[str]
+
+HEAD_ROWS = 1000
+"""The layout is decided from this many rows, so that the rest of a file can stream."""
+MOST_COLUMNS = 1000
+ROWS_IN_A_BLOCK = 8192
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some rows of a table, a column at a time."""
+
+    columns: list[pa.StringArray]
+    numbers: Integers
+    """Each row's number, as the user's editor shows it."""
+    ragged: dict[int, int] = field(default_factory=dict)
+    """By row number, how many cells a row had if that did not fit the table."""
+
+    def where(self, keep: np.ndarray) -> "Block":
+        if keep.all():
+            return self
+        mask = pa.array(keep)
+        return Block([c.filter(mask) for c in self.columns], self.numbers[keep], self.ragged)
+
+
+@dataclass(frozen=True)
+class Grid:
+    head: list[Row]
+    blocks: Callable[[int], Iterator[Block]]
+    """Streams every row from the top, made to fit the given width."""
+    first_number: int = 1
+    """0 where the header is not a row of the file, so that the first horse is row 1."""
+    name: str = ""
+
+
+def bytes_of(column: pa.StringArray) -> memoryview:
+    """Return a column's texts end to end, without a copy."""
+    _, offsets, content = column.buffers()
+    ends = np.frombuffer(offsets, np.int32, len(column) + 1, 4 * column.offset)
+    return memoryview(content or b"")[ends[0] : ends[-1]]
+
+
+def used_width(row: Row) -> int:
+    return next((end for end in range(len(row), 0, -1) if row[end - 1].strip()), 0)
+
+
+def fitted(row: Row, width: int) -> Row:
+    """Pad a short row. A long one keeps its extra text in the last cell, so that none is lost."""
+    if (used := used_width(row)) > width:
+        return [*row[: width - 1], " | ".join(filter(None, row[width - 1 : used]))]
+    return row[:width] + [""] * (width - len(row))
+
+
+def block_of(rows: Sequence[Row], numbers: Sequence[int], width: int) -> Block:
+    ragged = {}
+    for number, row in zip(numbers, rows, strict=True):
+        if len(row) > width and (used := used_width(row)) > width:
+            ragged[number] = used
+    even = [row if len(row) == width else fitted(row, width) for row in rows]
+    columns = [pa.array(column, pa.string()) for column in zip(*even, strict=True)]
+    return Block(columns, np.array(numbers), ragged)
+
+
+def grid_of(rows: Callable[[], Iterable[Row]], first_number: int = 1, name: str = "") -> Grid:
+    """Make a grid of a format that is read a row at a time. `rows` starts from the top."""
+
+    def blocks(width: int) -> Iterator[Block]:
+        numbered = ((number, row) for number, row in enumerate(rows(), first_number) if row)
+        while some := list(islice(numbered, ROWS_IN_A_BLOCK)):
+            yield block_of([row for _, row in some], [number for number, _ in some], width)
+
+    return Grid(list(islice(rows(), HEAD_ROWS)), blocks, first_number, name)
+
+
+def check_width(columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise BadInputError(
+            f"The table has {columns:,} columns. At most {MOST_COLUMNS:,} are read."
+        )
+
+
+def text_of(value: object) -> str:
+    """Write a typed cell as a person would have typed it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)

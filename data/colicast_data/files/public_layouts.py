@@ -1,0 +1,100 @@
+"""Recognise the two layouts of the public files, whose columns are known by position."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from colicast_data.cells import bare_number, is_missing
+from colicast_data.files.grid import Row, check_width, fitted, used_width
+from colicast_data.files.headings import TARGETS, Meaning
+from colicast_data.files.layout import ROWS_ABOVE_A_TABLE, Layout
+from colicast_data.findings import NAMES, POSITIONAL
+
+_TEXTBOOK = NAMES[:POSITIONAL]
+UCI = (
+    *_TEXTBOOK[:2],
+    "hospital_number",
+    *_TEXTBOOK[2:],
+    *("outcome", "surgical_lesion", "lesion_1", "lesion_2", "lesion_3", "cp_data"),
+)
+_ROWS_THAT_SHOW_A_LAYOUT = 100
+
+
+def public_layout(head: list[Row], filled: list[int], has_header: bool) -> Layout | None:
+    """Recognise the UCI layout, whatever its header says, or the textbook's, which has none."""
+    start = next((at for at in filled[:ROWS_ABOVE_A_TABLE] if _is_numbers(head[at])), None)
+    if start is None:
+        return None
+    rows = [head[at] for at in filled if at >= start][:_ROWS_THAT_SHOW_A_LAYOUT]
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    check_width(width)
+    # Titles are short. A full row above the numbers is a header, or a horse that cannot be read.
+    above = [at for at in filled if at < start and used_width(head[at]) > width / 2]
+    header = next((at for at in above if not _has_numbers(head[at])), None)
+    start = next((at for at in above if header is None or at > header), start)
+    rows = (
+        [fitted(row, width) for row in rows if _is_numbers(row)]
+        if _mostly(rows, _is_numbers)
+        else []
+    )
+
+    for columns in _candidate_columns(rows):
+        if len(columns) == len(UCI) and _looks_like_uci(rows, columns):
+            names, zero_is_missing = UCI, False
+        elif len(columns) - POSITIONAL in (0, 1) and header is None and not has_header:
+            names, zero_is_missing = (*_TEXTBOOK, "outcome"), True
+        else:
+            continue
+        name_of = dict(zip(columns, names, strict=False))
+        headings = [name_of.get(i, "") for i in range(width)]
+        if header is not None:
+            own = head[header]
+            headings = fitted([""] * (len(own) == width - 1 and columns[0] == 1) + own, width)
+            if any(headings[i] in UCI and headings[i] != name for i, name in name_of.items()):
+                return None  # Our own names in another order: a named table.
+        meanings = {i: Meaning(name) for i, name in name_of.items() if name in TARGETS}
+        return Layout(headings, meanings, start, named=False, zero_is_missing=zero_is_missing)
+    return None
+
+
+def _candidate_columns(rows: list[Row]) -> list[list[int]]:
+    """List the table's columns without any index: between the empty edges, then only the filled."""
+    filled = [i for i, cells in enumerate(zip(*rows, strict=True)) if "".join(cells).strip()]
+    if not filled:
+        return []
+    if len(filled) in (POSITIONAL + 2, len(UCI) + 1) or counts_rows([r[filled[0]] for r in rows]):
+        is_index = len({row[filled[0]] for row in rows}) == len(rows)
+        filled = filled[is_index:]
+    if not filled:
+        return []
+    return [list(range(filled[0], filled[-1] + 1)), filled, list(range(len(rows[0])))]
+
+
+def counts_rows(cells: Row) -> bool:
+    """Say whether a first column holds row numbers, which no column of surgery codes could."""
+    numbers = {bare_number(cell) for cell in cells}
+    return None not in numbers and len(numbers) == len(cells) and not numbers <= {0, 1, 2}
+
+
+def _looks_like_uci(rows: list[Row], columns: list[int]) -> bool:
+    def fits(row: Row) -> bool:
+        age, hospital_number = (bare_number(row[i]) for i in columns[1:3])
+        return age in (None, 1, 2, 9) and (hospital_number or 0) >= 1000
+
+    return _mostly(rows, fits)
+
+
+def _mostly(rows: list[Row], test: Callable[[Row], bool]) -> bool:
+    return 2 * sum(map(test, rows)) >= len(rows)
+
+
+def _is_numbers(row: Row) -> bool:
+    """Say whether a row is a horse in numbers, allowing it a bad cell or two."""
+    if len(row) < POSITIONAL or len(row) > 2 * len(UCI):
+        return False
+    numbers = [bare_number(cell) for cell in row if not is_missing(cell)]
+    is_pandas_header = numbers == list(range(len(numbers))) and len(numbers) >= POSITIONAL
+    return numbers.count(None) <= min(2, len(numbers) / 2 - 1) and not is_pandas_header
+
+
+def _has_numbers(row: Row) -> bool:
+    return len({bare_number(cell) for cell in row[1:]}) in range(3, POSITIONAL)

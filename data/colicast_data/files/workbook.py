@@ -1,0 +1,80 @@
+"""Excel workbooks. openpyxl keeps error cells such as #DIV/0!, which faster readers drop."""
+
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, time
+from functools import cache, partial
+from typing import Any, BinaryIO
+
+import openpyxl
+
+from colicast_data.files.grid import Grid, Row, grid_of, text_of
+from colicast_data.limits import Limits
+from colicast_data.problems import BadInputError, printable
+
+# openpyxl warns of each feature that it would drop on saving. We only read.
+warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+
+
+def workbook_grids(file: BinaryIO, limits: Limits) -> list[Grid]:
+    """Return a grid for each sheet that is not hidden."""
+    with _reading(), zipfile.ZipFile(file) as archive:
+        unpacked = sum(entry.file_size for entry in archive.infolist())
+    limits.check(size=unpacked)
+    with _reading():
+        book = openpyxl.load_workbook(file, read_only=True, keep_links=False)
+    results = cache(partial(openpyxl.load_workbook, file, read_only=True, data_only=True))
+    return [
+        grid_of(partial(_rows, sheet, results), name=sheet.title)
+        for sheet in book.worksheets
+        if sheet.sheet_state == "visible"
+    ]
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
+        cause = printable(str(error)[:100])
+        raise BadInputError(
+            f"This zip file is not an .xlsx workbook, or is damaged ({cause})."
+        ) from None
+
+
+def _cells(sheet: Any) -> Iterator[tuple[Any, ...]]:
+    # The size that a sheet declares may be wrong, and one far cell would pad every row to it.
+    sheet.reset_dimensions()
+    yield from sheet.iter_rows()
+
+
+def _rows(sheet: Any, results: Callable[[], Any]) -> Iterator[Row]:
+    """Yield what each cell shows. A formula with no saved result stays a formula, not a blank."""
+    calculated = None
+    with _reading():
+        for number, cells in enumerate(_cells(sheet)):
+            if any(cell.data_type == "f" for cell in cells):
+                calculated = calculated or enumerate(_cells(results()[sheet.title]))
+                shown = next(row for at, row in calculated if at == number)
+                cells = tuple(
+                    cell if result.value is None and result.data_type != "str" else result
+                    for cell, result in zip(cells, shown, strict=True)
+                )
+            yield [_text(cell) for cell in cells]
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if type(value) in (int, float):
+        style = cell.number_format
+        if style.endswith("%") and not style.endswith("\\%"):
+            return f"{value * 100:.15g}%"
+        # A case number shown as 00731 is stored as 731.
+        return f"{value:0{len(style) if set(style) == {'0'} else 1}.15g}"
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    return text_of(value)

@@ -1,0 +1,130 @@
+"""Write a table, a block at a time, as CSV, TSV, .xlsx, Parquet, JSON or JSON Lines."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import Any, BinaryIO
+
+import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from colicast_data.files.grid import bytes_of
+from colicast_data.problems import BadInputError
+
+Blocks = Iterable[list[pa.Array]]
+Writer = Callable[[BinaryIO, list[str], Blocks], None]
+
+# What a spreadsheet would run. A signed number and a lone dash are harmless.
+_FORMULA = r"^\s*[=@]|^\s*[+-].*[^0-9.,\s]|^\s*[+-].*\d.*[+-]|^[\t\r]"
+_SIGNED_NUMBER = r"^\s*[+-][0-9.,]+[eE][+-]?\d+\s*$"
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,10})(\.\d{0,3}[1-9])?")
+
+
+def unique_names(headings: list[str]) -> list[str]:
+    """Name blank and repeated columns, for the formats that find a column by its name."""
+    names: dict[str, None] = {}
+    for position, heading in enumerate(headings, 1):
+        name = heading or f"column {position}"
+        while name in names:
+            name += f" ({position})"
+        names[name] = None
+    return list(names)
+
+
+def write_delimited(
+    file: BinaryIO, headings: list[str], blocks: Blocks, delimiter: str = ","
+) -> None:
+    for columns in chain([[pa.array([heading]) for heading in headings]], blocks):
+        cells = [_as_cells(column, delimiter) for column in columns]
+        cells[-1] = pc.binary_join_element_wise(cells[-1], "", "\n")
+        lines = pc.binary_join_element_wise(*cells, delimiter)
+        file.write(bytes_of(lines))
+
+
+def _as_cells(column: pa.Array, delimiter: str) -> pa.StringArray:
+    if pa.types.is_dictionary(column.type):
+        return _as_cells(column.dictionary, delimiter).take(column.indices).fill_null("")
+    if not pa.types.is_string(column.type):
+        return column.cast(pa.string()).fill_null("")
+    # Most columns have none of these characters, which one look at their bytes shows.
+    column = column.fill_null("")
+    content = bytes(bytes_of(column))
+    if any(character in content for character in b"=@+-\t\r"):
+        runs = pc.and_not(
+            pc.match_substring_regex(column, f"(?s){_FORMULA}"),
+            pc.match_substring_regex(column, _SIGNED_NUMBER),
+        )
+        column = pc.if_else(runs, pc.binary_join_element_wise("'", column, ""), column)
+    # A semicolon or a tab is quoted too: some spreadsheets would start a new cell there.
+    if any(character in content for character in b'"\r\n\t;' + delimiter.encode()):
+        quoted = pc.binary_join_element_wise('"', pc.replace_substring(column, '"', '""'), '"', "")
+        column = pc.if_else(
+            pc.match_substring_regex(column, f'["\r\n\t;{delimiter}]'), quoted, column
+        )
+    return column
+
+
+def _rows(blocks: Blocks) -> Iterator[tuple[Any, ...]]:
+    for columns in blocks:
+        yield from zip(*(_decoded(column).to_pylist() for column in columns), strict=True)
+
+
+def _decoded(column: pa.Array) -> pa.Array:
+    return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+
+
+def write_json_lines(file: BinaryIO, headings: list[str], blocks: Blocks) -> None:
+    names = unique_names(headings)
+    for row in _rows(blocks):
+        file.write(orjson.dumps(dict(zip(names, row, strict=True))) + b"\n")
+
+
+def write_json(file: BinaryIO, headings: list[str], blocks: Blocks) -> None:
+    names = unique_names(headings)
+    file.write(b"[")
+    for count, row in enumerate(_rows(blocks)):
+        file.write((b",\n" if count else b"\n") + orjson.dumps(dict(zip(names, row, strict=True))))
+    file.write(b"\n]\n")
+
+
+def write_parquet(file: BinaryIO, headings: list[str], blocks: Blocks) -> None:
+    import pyarrow.parquet as pq
+
+    names = unique_names(headings)
+    batches = (pa.record_batch(list(map(_decoded, columns)), names) for columns in blocks)
+    first = next(batches)
+    with pq.ParquetWriter(file, first.schema) as writer:
+        for batch in chain([first], batches):
+            writer.write_batch(batch)
+
+
+def write_workbook(file: BinaryIO, headings: list[str], blocks: Blocks) -> None:
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet("Horses")
+        sheet.freeze_panes(1, 0)
+        for row, values in enumerate(chain([headings], _rows(blocks))):
+            for column, value in enumerate(values):
+                if isinstance(value, float) or (value and _PLAIN_NUMBER.fullmatch(value)):
+                    refused = sheet.write_number(row, column, float(value))
+                else:
+                    # Typed as a string, text is never run, so it needs no mark.
+                    refused = value and sheet.write_string(row, column, value)
+                if refused:
+                    raise BadInputError(
+                        f"row {row + 1:,} does not fit a workbook, which holds 1,048,576 rows and "
+                        "32,767 characters in a cell. Write .csv or .parquet."
+                    )
+
+
+WRITERS: dict[str, Writer] = {
+    ".csv": write_delimited,
+    ".tsv": partial(write_delimited, delimiter="\t"),
+    ".xlsx": write_workbook,
+    ".parquet": write_parquet,
+    ".json": write_json,
+    ".jsonl": write_json_lines,
+}
