@@ -1,0 +1,104 @@
+"""Cases in, predictor out. Every learned step is here, so validation can repeat them all."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from colicast_data.cases import Cases
+from colicast_data.findings import Floats, Integers
+from colicast_model.folds import held_out_folds
+from colicast_model.options import TrainingOptions
+from colicast_model.predictor import Predictor, Regression
+from colicast_model.preparation import Preparation
+from colicast_model.regression.loss import BinaryLoss, log_losses
+from colicast_model.regression.newton import newton
+from colicast_model.regression.problem import Penalty
+from colicast_model.regression.textbook import textbook
+
+USUAL_C = 0.02
+_DOUBLINGS, _HALVINGS = 12, 6
+_INNER_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Recipe:
+    options: TrainingOptions
+    base: Predictor | None = None
+    """A predictor to adapt: its preparation is kept, and the weights are pulled toward its own."""
+    learns_surgical_lesion: bool = True
+
+    def fit(self, cases: Cases, horses: Integers) -> Predictor:
+        base = self.base
+        preparation = base.preparation if base else Preparation.learn(cases.values, self.options)
+        x = preparation.design(cases.values).x
+
+        loss = BinaryLoss(x, 1 - cases.lived)
+        death = self._regression(loss, horses, base.death if base else None)
+        lesion = base.surgical_lesion if base else None
+        if self.learns_surgical_lesion:
+            known = ~np.isnan(cases.surgical_lesion)
+            lesion_loss = BinaryLoss(x[known], cases.surgical_lesion[known])
+            lesion = self._regression(lesion_loss, horses[known], lesion)
+        return Predictor(preparation, death, self._covariance(loss, death), lesion)
+
+    def _regression(
+        self, loss: BinaryLoss, horses: Integers, base: Regression | None
+    ) -> Regression:
+        options, c = self.options, self.options.c or USUAL_C
+        if options.solver == "newton":
+            if options.c is None and options.penalty != "none":
+                c = self._best_c(loss, horses, base)
+            solution = newton(loss, self._penalty(c, base))
+        else:
+            random = np.random.default_rng(options.seed)
+            solution = textbook(options.solver, loss, Penalty.named(options.penalty, c), random)
+        return Regression(
+            solution.weights, None if options.penalty == "none" else c, solution.converged
+        )
+
+    def _penalty(self, c: float, base: Regression | None) -> Penalty:
+        return replace(
+            Penalty.named(self.options.penalty, c),
+            centre=base.weights if base else 0.0,
+            non_negative=self.options.encoding == "clinical",
+        )
+
+    def _best_c(self, loss: BinaryLoss, horses: Integers, base: Regression | None) -> float:
+        """From the usual c, double or else halve for as long as the held-out log loss falls."""
+        folds = held_out_folds(loss.y, horses, _INNER_FOLDS, self.options.seed)
+        starts: list[Floats | None] = [None] * len(folds)
+
+        def held_out_loss(c: float) -> float:
+            total = 0.0
+            for i, held_out in enumerate(folds):
+                rest = BinaryLoss(loss.x[~held_out], loss.y[~held_out])
+                fit = newton(rest, self._penalty(c, base), start=starts[i], tolerance=1e-5)
+                starts[i] = fit.weights
+                total += log_losses(loss.margins(fit.weights)[held_out], loss.y[held_out]).sum()
+            return total
+
+        best, lowest = USUAL_C, held_out_loss(USUAL_C)
+        for factor, steps in [(2, _DOUBLINGS), (1 / 2, _HALVINGS)]:
+            for _ in range(steps):
+                # A tie goes on: L1 is flat until its first weight leaves zero.
+                if (candidate := held_out_loss(best * factor)) > lowest * (1 + 1e-9):
+                    break
+                best, lowest = best * factor, candidate
+            if best != USUAL_C:
+                break
+        return best
+
+    def _covariance(self, loss: BinaryLoss, death: Regression) -> Floats:
+        """Return the Laplace approximation: the inverse of the data's and the prior's curvature.
+
+        An L2 penalty is a normal prior of variance c. Around a base, that base's own uncertainty
+        is added to it.
+        """
+        curvature = loss.hessian(death.weights)
+        if death.c is not None and self.options.penalty == "l2":
+            prior = death.c * np.eye(len(curvature) - 1)
+            if self.base:
+                prior += self.base.covariance[1:, 1:]
+            curvature[1:, 1:] += np.linalg.pinv(prior, hermitian=True)
+        # The ridge leaves a direction that the cases say nothing about all but unbounded.
+        return np.asarray(np.linalg.inv(curvature + 1e-6 * np.eye(len(curvature))), np.float64)

@@ -1,0 +1,72 @@
+"""Fill in what was not examined, from how sick the horse looks in what was.
+
+A one-factor model says that each scaled column is z = loading * f + noise, where the horse's
+severity f is standard normal. With every loading at zero this is plain mean or zero imputation.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from colicast_data.findings import Floats
+from colicast_model.arrays import Vector
+
+_EM_STEPS = 30
+_LEAST_NOISE = 0.05
+
+
+@dataclass(frozen=True)
+class Imputer:
+    """In its methods `z` is 0 where a column is missing, and `observed` is 0 there and else 1."""
+
+    fill: Vector
+    """What a missing column gets for a horse of average severity."""
+    loadings: Vector
+    noise: Vector
+    """The variance of each column that severity does not explain."""
+
+    def __post_init__(self) -> None:
+        if not self.fill.shape == self.loadings.shape == self.noise.shape:
+            raise ValueError("the imputer's arrays differ in length")
+        if (self.noise < _LEAST_NOISE).any():
+            raise ValueError("a variance of the imputer is too small")
+
+    @classmethod
+    def constant(cls, fill: Floats) -> Self:
+        return cls(fill, np.zeros_like(fill), np.ones_like(fill))
+
+    @classmethod
+    def conditional(cls, z: Floats, observed: Floats) -> Self:
+        """Fit the factor by expectation-maximisation over the observed cells."""
+        counts, squares = np.maximum(observed.sum(axis=0), 1), (z * z).sum(axis=0)
+        zero = np.zeros(z.shape[1])
+        model = cls(zero, zero + 0.5, zero + 0.75)
+        for _ in range(_EM_STEPS):
+            severity, precision = model.severity(z, observed)
+            cross, spread = severity @ z, (severity**2 + 1 / precision) @ observed
+            loadings = np.maximum(cross, 0) / np.maximum(spread, 1e-12)
+            noise = (squares - 2 * loadings * cross + loadings**2 * spread) / counts
+            model = cls(zero, loadings, np.maximum(noise, _LEAST_NOISE))
+        return model
+
+    @cached_property
+    def evidence(self) -> Floats:
+        """How strongly one unit of each column speaks for severity."""
+        return self.loadings / self.noise
+
+    @cached_property
+    def information(self) -> Floats:
+        """How much observing each column adds to the precision of severity."""
+        return self.loadings * self.evidence
+
+    def severity(self, z: Floats, observed: Floats) -> tuple[Floats, Floats]:
+        """Return the mean and the precision of each horse's f, given its observed columns."""
+        precision = 1 + np.vecdot(observed, self.information)
+        return np.vecdot(z, self.evidence) / precision, precision
+
+    def impute(self, z: Floats, observed: Floats) -> Floats:
+        severity, _ = self.severity(z, observed)
+        expected = severity[:, None] * self.loadings + self.fill
+        return np.asarray(z + (1 - observed) * expected)

@@ -1,0 +1,1 @@
+"""Logistic regression on any table of numbers. Nothing here knows about horses."""

@@ -1,0 +1,112 @@
+"""Newton's method: minimise a quadratic model of the objective, step there, and repeat."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from colicast_data.findings import Floats
+from colicast_model.regression.loss import Loss
+from colicast_model.regression.problem import Penalty, Solution
+from colicast_model.regression.quadratic import best_step
+
+TOLERANCE = 1e-8
+MAX_ITERATIONS = 100
+
+_SAMPLE_EVERY = 8
+_SAMPLE_ROWS_PER_WEIGHT = 40
+_SAMPLE_ROWS = 1000
+_SAMPLE_TOLERANCE = 1e-3
+
+
+class _Objective:
+    """The loss plus the penalty. The gradient and Hessian leave out the L1 term and its corners."""
+
+    def __init__(self, loss: Loss, penalty: Penalty) -> None:
+        is_slope = loss.is_slope
+        self.loss, self.centre = loss, penalty.centre
+        self.l2, self.l1 = np.where(is_slope, penalty.l2, 0.0), np.where(is_slope, penalty.l1, 0.0)
+        self.non_negative = is_slope & penalty.non_negative
+        self.l2_hessian = np.diag(self.l2)
+
+    def at(self, weights: Floats) -> tuple[float, Floats]:
+        value, gradient = self.loss.value_and_gradient(weights)
+        offset = weights - self.centre
+        pull = self.l2 * offset
+        return value + pull @ offset / 2 + self.l1 @ np.abs(weights), gradient + pull
+
+    def step(self, weights: Floats, gradient: Floats, hessian: Floats) -> tuple[Floats, float]:
+        """Return the Newton step, and the fall in the objective that its slope promises."""
+        step = best_step(hessian, gradient, weights, self.l1, self.non_negative)
+        return step, -(gradient @ step + self.l1 @ (np.abs(weights + step) - np.abs(weights)))
+
+
+def newton(
+    loss: Loss,
+    penalty: Penalty,
+    *,
+    start: Floats | None = None,
+    tolerance: float = TOLERANCE,
+    max_iterations: int = MAX_ITERATIONS,
+) -> Solution:
+    """Minimise `loss + penalty`, until a step promises less than `tolerance` of the objective.
+
+    On a long table the Hessian costs far more than the gradient. So the fit starts from that of a
+    sample of the rows, takes the sample's Hessian, and corrects it from the gradients as it goes.
+    """
+    objective = _Objective(loss, penalty)
+    sample = _sample(loss)
+    weights = _first_weights(loss, sample, penalty) if start is None else start
+    value, gradient = objective.at(weights)
+    hessian = loss.hessian(weights) if sample is None else sample.hessian(weights) * _SAMPLE_EVERY
+    hessian += objective.l2_hessian
+    last_gain = np.inf
+
+    for iteration in range(1, max_iterations + 1):
+        step, gain = objective.step(weights, gradient, hessian)
+        # Unpenalised, separable rows drive the objective itself to zero.
+        if gain <= tolerance * max(value, penalty.is_none):
+            # Near a true minimum, a step that gains nothing also moves nothing.
+            separable = penalty.is_none and bool(np.abs(loss.margins(step)).max() > 0.2)
+            return Solution(weights + step, iteration, not separable, separable)
+
+        for halvings in range(200):
+            new_value, new_gradient = objective.at(weights + step)
+            if new_value <= value * (1 + 1e-14) - 1e-4 * gain / 2**halvings:
+                break
+            step = step / 2
+        weights = weights + step
+
+        if sample is not None and not halvings and gain < last_gain / 10:
+            hessian = _bfgs_update(hessian, step, new_gradient - gradient)
+        else:
+            hessian = loss.hessian(weights) + objective.l2_hessian
+        value, gradient, last_gain = new_value, new_gradient, gain
+    return Solution(weights, max_iterations, converged=False)
+
+
+def _sample(loss: Loss) -> Loss | None:
+    """Draw one row from each run of eight, if that makes enough rows to stand for them all."""
+    rows = len(loss.x) // _SAMPLE_EVERY
+    if rows < _SAMPLE_ROWS or rows < _SAMPLE_ROWS_PER_WEIGHT * len(loss.is_slope):
+        return None
+    within_run = np.random.default_rng(0).integers(_SAMPLE_EVERY, size=rows)
+    chosen = np.arange(rows) * _SAMPLE_EVERY + within_run
+    return replace(loss, x=loss.x[chosen], y=loss.y[chosen])
+
+
+def _first_weights(loss: Loss, sample: Loss | None, penalty: Penalty) -> Floats:
+    if sample is not None:
+        share = replace(penalty, l2=penalty.l2 / _SAMPLE_EVERY, l1=penalty.l1 / _SAMPLE_EVERY)
+        rough = newton(sample, share, tolerance=_SAMPLE_TOLERANCE, max_iterations=12)
+        if rough.converged:
+            return rough.weights
+    return loss.start()
+
+
+def _bfgs_update(hessian: Floats, step: Floats, change: Floats) -> Floats:
+    """Make the Hessian agree with the change in the gradient that the last step brought."""
+    expected = hessian @ step
+    if min(change @ step, expected @ step) <= 0:
+        return hessian
+    seen = np.outer(change, change / (change @ step))
+    return np.asarray(hessian + seen - np.outer(expected, expected / (expected @ step)))
