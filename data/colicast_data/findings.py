@@ -332,6 +332,12 @@ FINDINGS: tuple[Field, ...] = (
     ),
 )
 
+GROUPS = (
+    *("The horse", "Vital signs", "Circulation", "Abdomen", "Nasogastric tube"),
+    *("Rectal examination", "Blood", "Abdominocentesis", "Treatment"),
+)
+"""The order in which an examination goes."""
+
 NAMES = tuple(finding.name for finding in FINDINGS)
 
 POSITIONAL = 21

@@ -12,7 +12,7 @@ from pydantic_core import CoreSchema, core_schema
 from typing_extensions import TypedDict
 
 from colicast_data import cells
-from colicast_data.findings import FIELDS, MEASURES, NAMES, POSITIONAL, Field, Measured
+from colicast_data.findings import FIELDS, GROUPS, MEASURES, NAMES, POSITIONAL, Field, Measured
 
 EXAMPLE = {"pulse": 88, "mucous_membrane": "pale_cyanotic", "pain": "severe_pain"}
 
@@ -45,10 +45,11 @@ def _documentation(field: Field) -> dict[str, Any]:
     """Describe a field for OpenAPI. The page builds its form from the `x-` keys."""
     schema: dict[str, Any] = {"title": field.title, "description": describe(field)}
     if field.group:
-        schema["x-group"] = field.group
+        schema |= {"x-group": field.group, "x-step": GROUPS.index(field.group)}
     if not isinstance(field, Measured):
-        titles = {level.label: level.title for level in field.levels}
-        return schema | {"enum": [*titles, None], "type": ["string", "null"], "x-levels": titles}
+        levels = [{"label": level.label, "title": level.title} for level in field.levels]
+        labels = [*field.labels, None]
+        return schema | {"enum": labels, "type": ["string", "null"], "x-levels": levels}
     units = list(filter(None, [field.unit, field.second_unit]))
     ranges = [
         {"type": "number", "minimum": u.from_main(field.low), "maximum": u.from_main(field.high)}

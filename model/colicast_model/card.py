@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field
 
 from colicast_data.cases import Cases
-from colicast_model.metrics import Assessment, Figures
+from colicast_model.metrics import Assessment, Metrics
 from colicast_model.options import VERSION_PATTERN, TrainingOptions
 
 
@@ -24,7 +24,7 @@ class Base(BaseModel):
     """The model that this one was adapted from."""
 
     version: str = Field(description="`bundled` for the model of the bundled cases.")
-    metrics: Figures[float] = Field(description="The unadapted model's figures on these cases.")
+    metrics: Metrics = Field(description="The unadapted model's figures on these cases.")
     note: str | None = Field(description="Says so when the figures may flatter it.")
 
 

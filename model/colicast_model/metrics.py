@@ -25,6 +25,14 @@ class Figures(BaseModel, Generic[Figure]):
     log_loss: Figure
 
 
+class Metrics(Figures[float]):
+    pass
+
+
+class Intervals(Figures[Interval]):
+    pass
+
+
 class Confusion(BaseModel):
     """Counts at a threshold of 0.5. Positive means lived, or that the lesion was surgical."""
 
@@ -48,9 +56,9 @@ class Roc(BaseModel):
 
 class Assessment(BaseModel):
     cases: int
-    metrics: Figures[float]
-    intervals: Figures[Interval] = Field(description="95% intervals for the metrics.")
-    base_rate: Figures[float] = Field(description="The metrics of always guessing the base rate.")
+    metrics: Metrics
+    intervals: Intervals = Field(description="95% intervals for the metrics.")
+    base_rate: Metrics = Field(description="The metrics of always guessing the base rate.")
     confusion: Confusion
     calibration: Calibration
     roc: Roc | None
@@ -77,15 +85,15 @@ def assess(probability: Floats, outcome: Floats) -> Assessment:
     )
 
 
-def figures(probability: Floats, outcome: Floats) -> tuple[Figures[float], Figures[Interval]]:
+def figures(probability: Floats, outcome: Floats) -> tuple[Metrics, Intervals]:
     """Return the four metrics and their 95% intervals."""
     error_rate = float(np.mean((probability > 0.5) != outcome))
     auc, auc_interval = _auc(probability, outcome) if np.ptp(outcome) else (None, None)
     brier, brier_interval = _mean((probability - outcome) ** 2, most=1)
     log_loss, log_loss_interval = _mean(log_losses(_margins(probability), outcome), most=np.inf)
     return (
-        Figures[float](error_rate=error_rate, auc=auc, brier=brier, log_loss=log_loss),
-        Figures[Interval](
+        Metrics(error_rate=error_rate, auc=auc, brier=brier, log_loss=log_loss),
+        Intervals(
             error_rate=_wilson(error_rate, len(outcome)),
             auc=auc_interval,
             brier=brier_interval,

@@ -24,7 +24,6 @@ def assessment_figure(result: Assessment) -> Figure:
     figure, (roc, calibration) = panels(1, 2, 9, 4.5)
     for panel in (roc, calibration):
         panel.plot([0, 1], [0, 1], color=GREY, linestyle=":")
-        panel.set_aspect("equal")
     roc.set(xlabel="Share of deaths classed as lived", ylabel="Share of survivors classed as lived")
     if result.roc:
         roc.plot(result.roc.false_positive_rate, result.roc.true_positive_rate)

@@ -22,7 +22,8 @@ def run(points: Floats | None = None) -> tuple[list[str], Figure]:
     plane.set(xlim=plane.get_xlim(), ylim=plane.get_ylim(), xlabel="$x_1$", ylabel="$x_2$")
 
     lines = [f"{'solver':17}{'intercept':>13}{'w1':>13}{'w2':>13}{'wrong':>7}"]
-    for solver, colour in zip(get_args(SolverName), COLOURS, strict=True):
+    styles = zip(COLOURS, ["-", "-.", ":", "--"], strict=True)
+    for solver, (colour, dashes) in zip(get_args(SolverName), styles, strict=True):
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model = LogisticRegression("none", solver=solver, random_state=0, record_path=True).fit(
                 x, y
@@ -31,14 +32,14 @@ def run(points: Floats | None = None) -> tuple[list[str], Figure]:
         wrong = (model.predict(x) != y).sum()
         remark = "" if model.converged_ else "  (not converged)"
         lines.append(f"{solver:17}{''.join(f'{w:13.8f}' for w in weights)}{wrong:7}{remark}")
-        _draw_line(plane, weights, color=colour, label=f"{solver}: {wrong} wrong")
+        _draw_line(plane, weights, color=colour, linestyle=dashes, label=f"{solver}: {wrong} wrong")
         if model.path_ is not None:
             path = paths.pop(0)
             path.plot(model.path_, linewidth=1, label=["intercept", "$w_1$", "$w_2$"])
             path.set(title=f"The weights under {solver}", xlabel="Update")
             path.legend(frameon=False)
     plane.set_title("The line that each solver finds")
-    plane.legend(fontsize="small", loc="lower right")
+    plane.legend(frameon=False, ncols=2, loc="upper center", bbox_to_anchor=(0.5, -0.18))
     return lines, figure
 
 

@@ -1,0 +1,1 @@
+"""The doors (HTTP, command line, page) and the model store."""

@@ -1,0 +1,48 @@
+"""`colicast train`."""
+
+import json
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from colicast_service.cli import files
+from colicast_service.cli.flags import flags_of, json_flag, open_store, parsed, store_flag
+from colicast_service.durable import write_checked
+from colicast_service.options import TrainOptions
+
+
+@click.command()
+@click.argument("tables", metavar="[FILE]...", nargs=-1, type=files.INPUT)
+@click.option("--out", type=files.OUTPUT, help="Write the model to this file, not to the store.")
+@flags_of(TrainOptions)
+@json_flag
+@store_flag
+def train(
+    tables: tuple[BinaryIO, ...], out: Path | None, as_json: bool, store: str | None, **flags: Any
+) -> None:
+    """Fit, validate and save a model. With no FILE, use the bundled cases."""
+    from colicast_service import trainings
+    from colicast_service.cli.reports import describe_training
+
+    options, versions = parsed(TrainOptions, flags), open_store(store)
+    files.check_output(out, tables)
+    base = trainings.named_base(versions, options)
+    cases, columns = files.read_labelled(tables, options) if tables else (None, None)
+    with files.progress("Training"):
+        trained = trainings.run(cases, columns, options, base)
+    if out:
+        write_checked(out, trained.artifact)
+        reason = " ".join(
+            [*trained.doubts, "To serve it, run `colicast models import` on the file."]
+        )
+        answer = trainings.TrainingAnswer(
+            **dict(trained.card), active=False, reason=reason, columns=columns
+        )
+    else:
+        answer = trainings.publish(versions, trained)
+    path = str(out) if out else versions.location_of(answer.version)
+    if as_json:
+        click.echo(json.dumps({"path": path, **answer.model_dump(mode="json")}, indent=2))
+    else:
+        click.echo(describe_training(answer, path))

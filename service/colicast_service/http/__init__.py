@@ -1,0 +1,1 @@
+"""The HTTP door. A request passes `protocol`, then `front`, then one of the route modules."""

@@ -1,0 +1,46 @@
+"""The outermost layer: guard, count and log every request, and take the short way to `/predict`."""
+
+from time import perf_counter
+
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from colicast_service.http.access_log import AccessLog
+from colicast_service.http.errors import REFUSALS, response_to
+from colicast_service.http.exchange import BodyBudget, Exchange
+from colicast_service.http.guards import Guards
+from colicast_service.http.predict import NO_OPTIONS, predict
+from colicast_service.http.worker import Worker
+
+
+class Front:
+    def __init__(self, app: ASGIApp, worker: Worker, guards: Guards, log: AccessLog | None) -> None:
+        self._app, self._worker, self._guards, self._log = app, worker, guards, log
+        self._budget = BodyBudget()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        started, method, path = perf_counter(), scope["method"], scope["path"]
+        exchange = Exchange(scope, receive, send, self._budget)
+        # FastAPI's routing and dependencies take several times as long as one horse does. With no
+        # options to parse they have nothing to add, so the route's function is called directly.
+        is_plain = path == "/predict" and method == "POST" and not scope["query_string"]
+        try:
+            self._guards.check(method, exchange)
+            if is_plain:
+                response = await predict(self._worker, exchange, NO_OPTIONS)
+                await response(scope, receive, exchange.send)
+            else:
+                scope["colicast.exchange"] = exchange
+                await self._app(scope, receive, exchange.send)
+        except REFUSALS as error:
+            await response_to(error, path)(scope, receive, exchange.send)
+        finally:
+            exchange.release()
+            seconds = perf_counter() - started
+            route = path if is_plain else getattr(scope.get("route"), "path", "other")
+            self._worker.metrics.count_request(route, exchange.status, seconds)
+            if self._log:
+                client = (scope["client"] or "-")[0]
+                self._log.add((client, method, route, exchange.status, seconds, exchange.id))

@@ -1,0 +1,60 @@
+"""Counts of what the service does, summed over the workers. Every label comes from a fixed set.
+
+Counting is a dictionary update. With several workers, each writes its counts to a shared folder a
+few times a second, and the one that is scraped adds them up.
+"""
+
+import os
+from bisect import bisect_left
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from colicast_data.findings import NAMES, Integers
+from colicast_service.answers import PROBABILITY_BINS
+
+SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30, 300)
+TRAINING_RESULTS = ("activated", "saved", "failed")
+
+Key = tuple[str | int, ...]
+Counts = dict[Key, float]
+
+
+class Metrics:
+    def __init__(self, shared_folder: str | None) -> None:
+        self._counts: Counts = defaultdict(float)
+        self._tally = np.zeros(PROBABILITY_BINS + len(NAMES), dtype=np.intp)
+        self._file = Path(shared_folder, f"{os.getpid()}.json") if shared_folder else None
+
+    def count_request(self, route: str, status: int, seconds: float) -> None:
+        self._counts["requests", route, status, bisect_left(SECONDS, seconds)] += 1
+        self._counts["seconds", route, status] += seconds
+
+    def count_horses(self, tally: Integers) -> None:
+        self._tally += tally
+
+    def count_training(self, result: str) -> None:
+        self._counts["trainings", result] += 1
+
+    def share(self) -> None:
+        if self._file:
+            # On a full disk the sums fall behind, which is no reason to stop answering.
+            with suppress(OSError):
+                unfinished = self._file.with_suffix(".tmp")
+                unfinished.write_bytes(orjson.dumps(list(self._own().items())))
+                unfinished.replace(self._file)
+
+    def totals(self) -> Counts:
+        # Sharing first keeps a later scrape of another worker from showing less than this one.
+        self.share()
+        totals = defaultdict(float, self._own())
+        for file in set(self._file.parent.glob("*.json")) - {self._file} if self._file else ():
+            for key, count in orjson.loads(file.read_bytes()):
+                totals[tuple(key)] += count
+        return totals
+
+    def _own(self) -> Counts:
+        return self._counts | {("tally", i): count for i, count in enumerate(self._tally.tolist())}

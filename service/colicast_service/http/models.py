@@ -1,0 +1,76 @@
+"""`/train` and `/models`."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query
+from pydantic import BaseModel, ValidationError
+from starlette.concurrency import run_in_threadpool
+
+from colicast_data.json_requests import parse_json
+from colicast_data.problems import BadInputError
+from colicast_service import trainings
+from colicast_service.catalogue import Catalogue, StoredCard, card_of, catalogue_of
+from colicast_service.http import work
+from colicast_service.http.errors import documented
+from colicast_service.http.uploads import Upload
+from colicast_service.http.worker import ExchangeDep, WorkerDep, require_token
+from colicast_service.options import TrainOptions
+from colicast_service.trainings import TrainingAnswer
+
+router = APIRouter(tags=["Models"], responses=documented(403, 404, 409, 422, 503))
+_TOKEN = [Depends(require_token)]
+
+
+class VersionChoice(BaseModel):
+    version: str
+
+
+@router.post("/train", status_code=201, dependencies=_TOKEN, responses=documented(401, 413, 415))
+async def train(
+    worker: WorkerDep, exchange: ExchangeDep, options: Annotated[TrainOptions, Query()]
+) -> TrainingAnswer:
+    """Train on a table, on JSON cases or, with an empty body, on the bundled cases."""
+    upload = Upload(await exchange.body(), exchange.header(b"content-type"))
+    result = "failed"
+    try:
+        base = await run_in_threadpool(trainings.named_base, worker.store, options)
+        trained = await worker.trainings.run(work.train_upload, upload, options, base)
+        answer = await run_in_threadpool(trainings.publish, worker.store, trained)
+        result = "activated" if answer.active else "saved"
+    finally:
+        worker.metrics.count_training(result)
+    await run_in_threadpool(worker.serving.refresh)
+    return answer
+
+
+@router.get("/models")
+def list_versions(worker: WorkerDep) -> Catalogue:
+    return catalogue_of(worker.store)
+
+
+@router.put("/models/active", dependencies=_TOKEN, responses=documented(401, 413, 415))
+async def activate(worker: WorkerDep, exchange: ExchangeDep) -> StoredCard:
+    """Activate a version. This is also the rollback."""
+    version = _chosen(await exchange.body())
+    await run_in_threadpool(worker.store.activate, version)
+    await run_in_threadpool(worker.serving.refresh)
+    return await run_in_threadpool(card_of, worker.store, version)
+
+
+@router.get("/models/{version}")
+def show_card(worker: WorkerDep, version: str) -> StoredCard:
+    """`active` works as a version."""
+    return card_of(worker.store, version)
+
+
+@router.delete("/models/{version}", status_code=204, dependencies=_TOKEN, responses=documented(401))
+def delete(worker: WorkerDep, version: str) -> None:
+    """Delete a version that is not active."""
+    worker.store.delete(version)
+
+
+def _chosen(body: bytes) -> str:
+    try:
+        return VersionChoice.model_validate(parse_json(body[:1000])).version
+    except ValidationError:
+        raise BadInputError('Send {"version": "..."} with a version that /models lists.') from None

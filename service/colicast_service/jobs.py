@@ -1,0 +1,110 @@
+"""Run heavy or untrusted work in child processes, with a cap on memory and time, a few at once."""
+
+import asyncio
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from multiprocessing import Pipe
+from typing import Any, ParamSpec, TypeVar
+
+from colicast_data.problems import TooLargeError
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+MEMORY_CAP = 2 * 2**30
+_IDLE_SECONDS = 60
+_SEND_LESS = "Send fewer horses at a time, or use the command line, which has no limit."
+# Thread pools and Arrow's own allocator reserve far more memory than they use.
+_FRUGAL = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
+
+
+class BusyError(Exception):
+    """The service cannot take this now, but may soon."""
+
+
+class _Child:
+    def __init__(self) -> None:
+        self._pipe, its_end = Pipe()
+        with its_end:
+            arguments = map(str, [its_end.fileno(), os.getpid(), MEMORY_CAP])
+            # Its own session keeps Ctrl-C from ending a job that a request is still waiting for.
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "colicast_service.job_runner", *arguments],
+                pass_fds=[its_end.fileno()],
+                env=os.environ | _FRUGAL,
+                start_new_session=True,
+            )
+        self.retirement: asyncio.TimerHandle | None = None
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def call(self, job: object, seconds: float) -> tuple[Any, Exception | None]:
+        try:
+            self._pipe.send(job)
+            if not self._pipe.poll(seconds):
+                raise TooLargeError(f"This took over {seconds:g} seconds. {_SEND_LESS}")
+            result, error = self._pipe.recv()
+        except (EOFError, OSError):
+            raise BusyError("The process doing this work was ended. Nothing was changed.") from None
+        if isinstance(error, MemoryError):
+            raise TooLargeError(f"This needs over {MEMORY_CAP >> 30} GiB of memory. {_SEND_LESS}")
+        return result, error
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+
+class Jobs:
+    def __init__(self, what: str, *, running: int, waiting: int, seconds: float) -> None:
+        self._what, self._seconds, self._places = what, seconds, running + waiting
+        self._turn = asyncio.Semaphore(running)
+        self._idle: list[_Child] = []
+
+    async def run(
+        self,
+        function: Callable[Arguments, Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        if not self._places:
+            raise BusyError(f"The service has as many {self._what} as it can take. Try again soon.")
+        self._places -= 1
+        try:
+            async with self._turn:
+                return await self._run_now((function, args, kwargs))  # type: ignore[no-any-return]
+        finally:
+            self._places += 1
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().end()
+
+    async def _run_now(self, job: object) -> Any:
+        child = self._take_child()
+        try:
+            result, error = await asyncio.to_thread(child.call, job, self._seconds)
+        except BaseException:
+            child.end()
+            raise
+        # Starting a child takes far longer than a small file does, so it is kept for a while.
+        self._idle.append(child)
+        child.retirement = asyncio.get_running_loop().call_later(_IDLE_SECONDS, child.end)
+        if error:
+            raise error
+        return result
+
+    def _take_child(self) -> _Child:
+        while self._idle:
+            if (child := self._idle.pop()).is_alive and child.retirement:
+                child.retirement.cancel()
+                return child
+        return _Child()

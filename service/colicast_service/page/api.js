@@ -1,0 +1,21 @@
+// Calls to the public API.
+
+export class Refusal extends Error {
+  constructor(detail) {
+    const problems = Array.isArray(detail) ? detail : [{ loc: [], msg: detail }];
+    super(problems[0].msg);
+    this.problems = problems;
+  }
+}
+
+export async function send(path, { token, ...request } = {}) {
+  if (token) request.headers = { Authorization: `Bearer ${token}` };
+  const response = await fetch(path, request).catch(() => {
+    throw new Refusal("The service cannot be reached. Check the connection and try again.");
+  });
+  if (response.ok) return response;
+  const body = await response.json().catch(() => ({}));
+  throw new Refusal(body.detail ?? `The service answered with status ${response.status}.`);
+}
+
+export const call = async (path, request) => (await send(path, request)).json();
