@@ -1,0 +1,157 @@
+"""The servers that `servers` compares: how each is installed, started, asked and understood."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from tests.harness import COLICAST, ROOT, Server, free_port
+from tests.horses import as_values, by_name
+
+PEERS = ROOT / "benchmarks" / "peers"
+ENVIRONMENTS = Path(os.environ.get("COLICAST_PEERS", ROOT / ".tools" / "peers"))
+PACKAGES = {
+    "fastapi": ["fastapi==0.170.10", "uvicorn==0.58.0"],
+    "mlserver": ["mlserver==1.7.1", "mlserver-sklearn==1.7.1"],
+    "bentoml": ["bentoml==1.4.40"],
+    "litserve": ["litserve==0.2.19", "pyzmq"],
+    "mlflow": ["mlflow==3.19.0"],
+}
+BATCH = 32
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to ask: the path, rows -> request, and answer -> probabilities of survival."""
+
+    path: str
+    request: Callable
+    probabilities: Callable = lambda answer: answer
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    command: str
+    forms: dict[str, Form]
+    environment: str | None = None
+    variables: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def batches(self):
+        return self.name.endswith("batching")
+
+    def start(self, folder, cores):
+        programs = ENVIRONMENTS / self.environment / "bin" if self.environment else Path(COLICAST).parent
+        port = free_port()
+        variables = {
+            "PATH": f"{programs}:{os.environ['PATH']}",
+            "PYTHONPATH": str(PEERS),
+            "OPENBLAS_NUM_THREADS": "1",
+            "OMP_NUM_THREADS": "1",
+            "DO_NOT_TRACK": "true",
+            "BATCH": str(BATCH if self.batches else 1),
+            **{name: value.format(port=port, spare=free_port()) for name, value in self.variables.items()},
+        }
+        command = ["taskset", "-c", cores, *self.command.format(port=port, peers=PEERS).split()]
+        return Server(command, port, variables, cwd=folder / (self.environment or "."))
+
+
+def _rows(values):
+    return [as_values(row) for row in values]
+
+
+def _tensor(values, **more):
+    data = [value for row in _rows(values) for value in row]
+    tensor = {"name": "findings", "shape": list(values.shape), "datatype": "FP64", "data": data}
+    return {"inputs": [tensor], **more}
+
+
+def _survival(answer):
+    return [horse["survival_probability"] for horse in answer.get("predictions", [answer])]
+
+
+def _one_or_many(horses):
+    return {"instances": horses} if len(horses) > 1 else horses[0]
+
+
+_OURS = {
+    "21 values": Form(
+        "/predict",
+        lambda v: {"instances": _rows(v)} if len(v) > 1 else {"features": as_values(v[0])},
+        _survival,
+    ),
+    "by name": Form("/predict", lambda v: _one_or_many(list(map(by_name, v))), _survival),
+    "/v2": Form("/v2/models/colic/infer", _tensor, lambda answer: answer["outputs"][0]["data"]),
+}
+_PLAIN = {"": Form("/predict", lambda values: {"instances": _rows(values)})}
+_MLSERVER = {
+    "": Form(
+        "/v2/models/colic/infer",
+        lambda values: _tensor(values, outputs=[{"name": "predict_proba"}]),
+        lambda answer: answer["outputs"][0]["data"][1::2],
+    )
+}
+_MLSERVER_SETTINGS = {
+    "MLSERVER_HOST": "127.0.0.1",
+    "MLSERVER_HTTP_PORT": "{port}",
+    "MLSERVER_GRPC_PORT": "{spare}",
+    "MLSERVER_PARALLEL_WORKERS": "0",
+    "MLSERVER_DEBUG": "false",
+    "MLSERVER_GZIP_ENABLED": "false",
+    "MLSERVER_METRICS_ENDPOINT": "",
+}
+_MLFLOW = {
+    "": Form("/invocations", _PLAIN[""].request, lambda answer: [p[1] for p in answer["predictions"]])
+}
+_UVICORN = "--port {port} --no-access-log --log-level warning"
+_BENTOML = "bentoml serve bentoml_peer:Colic --host 127.0.0.1 --port {port} --quiet"
+_LITSERVE = "python {peers}/litserve_peer.py {port}"
+
+OURS = Contender("Colicast", "colicast serve --store store --port {port}", _OURS)
+CEILING = Contender("Bare ASGI app", f"uvicorn bare_asgi:app --lifespan off {_UVICORN}", _PLAIN)
+OTHERS = [
+    Contender("FastAPI", f"uvicorn fastapi_peer:app {_UVICORN}", _PLAIN, "fastapi"),
+    Contender("MLServer", "mlserver start plain", _MLSERVER, "mlserver", _MLSERVER_SETTINGS),
+    Contender("MLServer, batching", "mlserver start batching", _MLSERVER, "mlserver", _MLSERVER_SETTINGS),
+    Contender("BentoML", _BENTOML, _PLAIN, "bentoml"),
+    Contender("BentoML, batching", _BENTOML, _PLAIN, "bentoml"),
+    Contender("LitServe", _LITSERVE, _PLAIN, "litserve"),
+    Contender("LitServe, batching", _LITSERVE, _PLAIN, "litserve"),
+    Contender(
+        "MLflow",
+        "mlflow models serve -m mlflow-model --env-manager local -p {port} -w 1",
+        _MLFLOW,
+        "mlflow",
+        {"UVICORN_ACCESS_LOG": "false"},
+    ),
+]
+
+
+def prepare(folder, cases):
+    """Install each peer once, in an environment of its own, and fit its model."""
+    subprocess.run([COLICAST, "train", "--store", folder / "store"], check=True, capture_output=True)
+    for name, packages in PACKAGES.items():
+        python = ENVIRONMENTS / name / "bin" / "python"
+        if not (installed := ENVIRONMENTS / name / "installed").exists():
+            subprocess.run([sys.executable, "-m", "venv", ENVIRONMENTS / name], check=True)
+            wanted = [*packages, "scikit-learn==1.9.1", "uvloop", "httptools"]
+            subprocess.run([python, "-m", "pip", "install", "-q", *wanted], check=True)
+            installed.touch()
+        (work := folder / name).mkdir()
+        np.save(work / "x.npy", np.nan_to_num(cases.values))
+        np.save(work / "y.npy", cases.lived)
+        subprocess.run([python, PEERS / "pipeline.py", name], cwd=work, check=True, capture_output=True)
+
+    batching = {"max_batch_size": BATCH, "max_batch_time": 0.002}
+    for name, settings in {"plain": {}, "batching": batching}.items():
+        (work := folder / "mlserver" / name).mkdir()
+        shutil.copy(work.parent / "model.joblib", work)
+        settings = settings | {"name": "colic", "implementation": "mlserver_sklearn.SKLearnModel"}
+        (work / "model-settings.json").write_text(json.dumps(settings))
