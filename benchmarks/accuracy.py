@@ -71,4 +71,6 @@ if __name__ == "__main__":
         [[name, *(f"{figure:.3f}" for figure in row)] for name, row in results.items()],
     )
     titles = {2: "Brier score, all findings (lower is better)", 4: "Brier score, four findings"}
-    save_chart("accuracy", {t: {n: row[i] for n, row in results.items()} for i, t in titles.items()})
+    save_chart(
+        "accuracy", {t: {n: row[i] for n, row in results.items()} for i, t in titles.items()}
+    )

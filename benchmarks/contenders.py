@@ -48,7 +48,9 @@ class Contender:
         return self.name.endswith("batching")
 
     def start(self, folder, cores):
-        programs = ENVIRONMENTS / self.environment / "bin" if self.environment else Path(COLICAST).parent
+        programs = (
+            ENVIRONMENTS / self.environment / "bin" if self.environment else Path(COLICAST).parent
+        )
         port = free_port()
         variables = {
             "PATH": f"{programs}:{os.environ['PATH']}",
@@ -57,7 +59,10 @@ class Contender:
             "OMP_NUM_THREADS": "1",
             "DO_NOT_TRACK": "true",
             "BATCH": str(BATCH if self.batches else 1),
-            **{name: value.format(port=port, spare=free_port()) for name, value in self.variables.items()},
+            **{
+                name: value.format(port=port, spare=free_port())
+                for name, value in self.variables.items()
+            },
         }
         command = ["taskset", "-c", cores, *self.command.format(port=port, peers=PEERS).split()]
         return Server(command, port, variables, cwd=folder / (self.environment or "."))
@@ -108,7 +113,9 @@ _MLSERVER_SETTINGS = {
     "MLSERVER_METRICS_ENDPOINT": "",
 }
 _MLFLOW = {
-    "": Form("/invocations", _PLAIN[""].request, lambda answer: [p[1] for p in answer["predictions"]])
+    "": Form(
+        "/invocations", _PLAIN[""].request, lambda answer: [p[1] for p in answer["predictions"]]
+    )
 }
 _UVICORN = "--port {port} --no-access-log --log-level warning"
 _BENTOML = "bentoml serve bentoml_peer:Colic --host 127.0.0.1 --port {port} --quiet"
@@ -119,7 +126,9 @@ CEILING = Contender("Bare ASGI app", f"uvicorn bare_asgi:app --lifespan off {_UV
 OTHERS = [
     Contender("FastAPI", f"uvicorn fastapi_peer:app {_UVICORN}", _PLAIN, "fastapi"),
     Contender("MLServer", "mlserver start plain", _MLSERVER, "mlserver", _MLSERVER_SETTINGS),
-    Contender("MLServer, batching", "mlserver start batching", _MLSERVER, "mlserver", _MLSERVER_SETTINGS),
+    Contender(
+        "MLServer, batching", "mlserver start batching", _MLSERVER, "mlserver", _MLSERVER_SETTINGS
+    ),
     Contender("BentoML", _BENTOML, _PLAIN, "bentoml"),
     Contender("BentoML, batching", _BENTOML, _PLAIN, "bentoml"),
     Contender("LitServe", _LITSERVE, _PLAIN, "litserve"),
@@ -136,7 +145,9 @@ OTHERS = [
 
 def prepare(folder, cases):
     """Install each peer once, in an environment of its own, and fit its model."""
-    subprocess.run([COLICAST, "train", "--store", folder / "store"], check=True, capture_output=True)
+    subprocess.run(
+        [COLICAST, "train", "--store", folder / "store"], check=True, capture_output=True
+    )
     for name, packages in PACKAGES.items():
         python = ENVIRONMENTS / name / "bin" / "python"
         if not (installed := ENVIRONMENTS / name / "installed").exists():
@@ -147,7 +158,9 @@ def prepare(folder, cases):
         (work := folder / name).mkdir()
         np.save(work / "x.npy", np.nan_to_num(cases.values))
         np.save(work / "y.npy", cases.lived)
-        subprocess.run([python, PEERS / "pipeline.py", name], cwd=work, check=True, capture_output=True)
+        subprocess.run(
+            [python, PEERS / "pipeline.py", name], cwd=work, check=True, capture_output=True
+        )
 
     batching = {"max_batch_size": BATCH, "max_batch_time": 0.002}
     for name, settings in {"plain": {}, "batching": batching}.items():

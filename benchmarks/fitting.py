@@ -37,7 +37,11 @@ def problem(rows, columns, correlation):
 
 def peers(penalty, rows):
     l1, alpha = float(penalty == "l1"), 1 / (C * rows)
-    solvers = ["liblinear", "saga", *([] if l1 else ["lbfgs", "newton-cg", "newton-cholesky", "sag"])]
+    solvers = [
+        "liblinear",
+        "saga",
+        *([] if l1 else ["lbfgs", "newton-cg", "newton-cholesky", "sag"]),
+    ]
 
     def scikit_learn(solver, tol):
         # liblinear penalises the intercept, less so as its column grows.
@@ -93,7 +97,9 @@ def peer_seconds(name, penalty, shape, correlation, goal, patience):
     """Give up on a peer whose single fit takes longer than `patience`."""
     context = multiprocessing.get_context("forkserver")
     ours, theirs = context.Pipe()
-    process = context.Process(target=time_peer, args=(name, penalty, shape, correlation, goal, theirs))
+    process = context.Process(
+        target=time_peer, args=(name, penalty, shape, correlation, goal, theirs)
+    )
     process.start()
     message = ours.recv()
     while message is None and ours.poll(patience):
@@ -107,7 +113,9 @@ def peer_seconds(name, penalty, shape, correlation, goal, patience):
 def compare(penalty, shape, correlation):
     x, y = problem(*shape, correlation)
     make = partial(LogisticRegression, penalty, C)
-    goal = objective(LogisticRegression(penalty, C, tol=1e-13).fit(x, y), x, y, penalty) * (1 + 1e-6)
+    goal = objective(LogisticRegression(penalty, C, tol=1e-13).fit(x, y), x, y, penalty) * (
+        1 + 1e-6
+    )
     tracemalloc.start()
     model = make().fit(x, y)
     extra = tracemalloc.get_traced_memory()[1] / x.nbytes

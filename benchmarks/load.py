@@ -37,7 +37,15 @@ def load(server, path, requests, connections, seconds, cores="1"):
         print(_SCRIPT, file=script, flush=True)
         lines = (json.dumps(request, separators=(",", ":")) for request in requests)
         print(*lines, sep="\n", file=bodies, flush=True)
-        settings = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout", "30s", "-s", script.name]
+        settings = [
+            "-t1",
+            f"-c{connections}",
+            f"-d{seconds}s",
+            "--timeout",
+            "30s",
+            "-s",
+            script.name,
+        ]
         command = ["taskset", "-c", cores, "wrk", *settings, server.url + path, "--", bodies.name]
         output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     return Load(*json.loads(output.splitlines()[-1]))

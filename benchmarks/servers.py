@@ -83,7 +83,9 @@ def scaling(folder):
             server.wait_until(lambda: server.client.get("/health").is_success)
             time.sleep(2)
             rates = [
-                np.median([measured(server, form, groups, 64, "0,1").per_second for _ in range(ROUNDS)])
+                np.median(
+                    [measured(server, form, groups, 64, "0,1").per_second for _ in range(ROUNDS)]
+                )
                 for groups in (SINGLES, THOUSANDS)
             ]
         rows.append([workers, f"{rates[0]:,.0f}", f"{1000 * rates[1]:,.0f}"])
@@ -104,7 +106,9 @@ def report(figures):
     }
     for name, own in medians.items():
         if name.startswith(OURS.name):
-            rows.append([f"**{name} / best peer**", *(f"**{own[k] / best[k]:.2f}**" for k in COLUMNS)])
+            rows.append(
+                [f"**{name} / best peer**", *(f"**{own[k] / best[k]:.2f}**" for k in COLUMNS)]
+            )
     print_table(["Server", *COLUMNS.values()], rows)
     charts = {
         COLUMNS[key]: {name: own[key] for name, own in medians.items() if key in own}

@@ -104,7 +104,14 @@ def s3_server():
     keys = {"AWS_ACCESS_KEY_ID": "dummy", "AWS_SECRET_ACCESS_KEY": "dummy-secret"}
     with tempfile.TemporaryDirectory() as folder:
         command = [
-            *(tool("weed"), "server", "-s3", f"-dir={folder}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"),
+            *(
+                tool("weed"),
+                "server",
+                "-s3",
+                f"-dir={folder}",
+                "-ip=127.0.0.1",
+                "-ip.bind=127.0.0.1",
+            ),
             *("-volume.max=40", "-master.volumeSizeLimitMB=16", "-master.telemetry=false"),
             *("-s3.port.iceberg=0", *(f"-{name}={port}" for name, port in ports.items())),
         ]

@@ -32,4 +32,6 @@ if __name__ == "__main__":
     batch = int(os.environ["BATCH"])
     api = Api(max_batch_size=batch, batch_timeout=0.002 if batch > 1 else 0)
     server = litserve.LitServer(api, accelerator="cpu", fast_queue=True)
-    server.run(host="127.0.0.1", port=int(sys.argv[1]), log_level="error", generate_client_file=False)
+    server.run(
+        host="127.0.0.1", port=int(sys.argv[1]), log_level="error", generate_client_file=False
+    )

@@ -1,5 +1,6 @@
 """JSON in, horses out: parse a request, check its shape, and word what is wrong with it."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -9,14 +10,16 @@ from pydantic_core import ErrorDetails, from_json
 
 from colicast_data.cells import Cell
 from colicast_data.findings import POSITIONAL
-from colicast_data.limits import UNLIMITED, Limits
+from colicast_data.limits import Limits
 from colicast_data.problems import BadInputError, Problem, printable, shown, suggestion
-from colicast_data.schema import HORSE_KEYS, Batch, Horse, Instance, Instances
+from colicast_data.schema import FORM_NAMES, HORSE_KEYS, Batch, Horse, Instance, Instances
 
 Place = tuple[str | int, ...]
 
 _HORSE, _INSTANCES, _BATCH = (TypeAdapter(shape).validator for shape in (Horse, Instances, Batch))
-_MOST_KEYS = 1000
+_STARTS_A_LIST = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[")
+_HAS_INSTANCES = re.compile(rb'"instances"\s*:')
+_MOST_ERRORS = 1000
 _FORMS = '{"pulse": 88, ...}, {"features": [21 values]} or {"instances": [...]}'
 
 
@@ -38,12 +41,22 @@ def parse_json(body: bytes) -> object:
     try:
         return from_json(body.removeprefix(BOM_UTF8))
     except ValueError as error:
-        cause = str(error)
-    if cause.startswith("recursion limit"):
-        cause = "brackets are nested too deeply" + cause.removeprefix("recursion limit exceeded")
-    several = cause.startswith("trailing characters") and " line 1 " not in cause
-    problem = Problem(("body",), f"This is not valid JSON: {cause}.", "json_invalid")
-    raise (JsonLinesError if several else BadInputError)([problem])
+        raise _not_json(str(error)) from None
+
+
+def validate_json(validator: Any, body: bytes) -> Any:
+    """Parse and check in one pass, which builds each Python object only once."""
+    try:
+        return validator.validate_json(body.removeprefix(BOM_UTF8))
+    except ValidationError as error:
+        if error.error_count() > _MOST_ERRORS:
+            raise BadInputError(
+                f"The body has over {_MOST_ERRORS} faults. /docs shows its forms."
+            ) from None
+        errors = error.errors(include_url=False)
+    if errors[0]["type"] == "json_invalid":
+        raise _not_json(errors[0]["ctx"]["error"])
+    raise BadInputError(_problems(errors))
 
 
 def check_size(body: bytes, limits: Limits) -> None:
@@ -55,22 +68,13 @@ def check_size(body: bytes, limits: Limits) -> None:
     limits.check(horses=max((brackets - 3) // 2, commas // (len(HORSE_KEYS) + 1)))
 
 
-def read_request(body: bytes, limits: Limits = UNLIMITED) -> JsonRequest:
-    document = parse_json(body)
-    try:
-        if isinstance(document, list):
-            limits.check(horses=len(document))
-            return JsonRequest(_INSTANCES.validate_python(document), ())
-        if not isinstance(document, dict) or len(document) > _MOST_KEYS:
-            raise BadInputError(f"The body is not a horse. Send {_FORMS}.")
-        if "instances" not in document:
-            return JsonRequest([_HORSE.validate_python(document)], None)
-        if isinstance(document["instances"], list):
-            limits.check(horses=len(document["instances"]))
-        batch = _BATCH.validate_python(document)
+def read_request(body: bytes) -> JsonRequest:
+    if _STARTS_A_LIST.match(body):
+        return JsonRequest(validate_json(_INSTANCES, body), ())
+    if _HAS_INSTANCES.search(body):
+        batch = validate_json(_BATCH, body)
         return JsonRequest(batch["instances"], ("instances",), batch.get("labels"))
-    except ValidationError as error:
-        raise BadInputError(_problems(error.errors(include_url=False))) from None
+    return JsonRequest([validate_json(_HORSE, body)], None)
 
 
 def problem_at(place: Place, cause: str, kind: str = "value_error") -> Problem:
@@ -79,32 +83,44 @@ def problem_at(place: Place, cause: str, kind: str = "value_error") -> Problem:
     return Problem(("body", *place), f"{path.lstrip('.') or 'body'}: {cause}", kind)
 
 
+def _not_json(cause: str) -> BadInputError:
+    cause = cause.replace("recursion limit exceeded", "brackets are nested too deeply")
+    several = cause.startswith("trailing characters") and " line 1 " not in cause
+    problem = Problem(("body",), f"This is not valid JSON: {cause}.", "json_invalid")
+    return (JsonLinesError if several else BadInputError)([problem])
+
+
 def _problems(errors: list[ErrorDetails]) -> Iterator[Problem]:
-    for error in errors:
-        place, kind = list(error["loc"]), error["type"]
-        # pydantic tries each horse as a list and as an object, and names the try in the place.
-        attempt = 2 if place[:1] == ["instances"] else 1
-        if len(place) > attempt and isinstance(place[attempt - 1], int):
-            del place[attempt]
-            if len(place) == attempt and kind in ("list_type", "dict_type"):
-                if kind == "dict_type" and not isinstance(error["input"], list):
-                    cause = f"{shown(error['input'])} is not a horse. Send {_FORMS}."
-                    yield problem_at(tuple(place), cause, kind)
-                continue
-        yield problem_at(tuple(place), _cause(error), kind)
+    """pydantic reports each form that it tried. Keep the errors of the form that was meant."""
+    meant = [error for error in errors if not _is_other_form(error)]
+    for error in meant or errors[-1:]:
+        place = tuple(step for step in error["loc"] if step not in FORM_NAMES)
+        yield problem_at(place, _cause(error), error["type"])
+
+
+def _is_other_form(error: ErrorDetails) -> bool:
+    is_at_a_choice = bool(error["loc"]) and error["loc"][-1] in FORM_NAMES
+    return is_at_a_choice and error["type"] in ("list_type", "dict_type")
 
 
 def _cause(error: ErrorDetails) -> str:
-    value: Any = error["input"]
+    value, bounds = error["input"], error.get("ctx", {})
     match error["type"]:
         case "extra_forbidden":
             hint = suggestion(str(error["loc"][-1]), [*HORSE_KEYS, "instances", "labels"])
             return f"this key is not known here.{hint or ' /docs lists the findings.'}"
-        case "too_short" | "too_long" if value or error["ctx"].get("min_length") != 1:
+        case "too_short" | "too_long" if POSITIONAL in (
+            bounds.get("min_length"),
+            bounds.get("max_length"),
+        ):
             return f"there are {len(value)} values, and {POSITIONAL} are needed, in order."
-        case "too_short":
-            return "the list holds no horse. Give at least one."
+        case "too_short" if not value:
+            return "the list is empty."
+        case "dict_type" if error["loc"][-1:] in ((), (FORM_NAMES[1],)):
+            return f"{shown(value)} is not a horse. Send {_FORMS}."
         case "wrong_type":
             return f"{shown(value)} is not {error['msg']}."
+        case "missing":
+            return "this is required."
         case _:
             return f"{shown(value)} does not fit. {error['msg']}."

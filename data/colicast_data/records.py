@@ -86,7 +86,8 @@ def blank_entries(horses: int) -> Floats:
 def positional_entries(values: Floats) -> Floats:
     """Make entries of the 21-value form, where 0 means not examined."""
     entries = blank_entries(len(values))
-    entries[:, :POSITIONAL] = np.where(values == 0, np.nan, values)
+    entries[:, :POSITIONAL] = values
+    np.putmask(entries, entries == 0, np.nan)
     return entries
 
 

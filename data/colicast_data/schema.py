@@ -7,7 +7,7 @@ documentation.
 from typing import TYPE_CHECKING, Annotated, Any, NotRequired
 
 import pydantic
-from pydantic import ConfigDict, GetPydanticSchema, WithJsonSchema, with_config
+from pydantic import ConfigDict, GetPydanticSchema, Tag, WithJsonSchema, with_config
 from pydantic_core import CoreSchema, core_schema
 from typing_extensions import TypedDict
 
@@ -69,7 +69,7 @@ def _field_type(field: Field) -> object:
 def _plain_type(description: str) -> object:
     whole = core_schema.int_schema(strict=True, ge=-(2**63), lt=2**63)
     # A whole number too long to echo exactly must not slip through as a float.
-    fraction = core_schema.chain_schema([core_schema.is_instance_schema(float), _NUMBER])
+    fraction = core_schema.float_schema(strict=True, ge=-1e15, le=1e15)
     accepted = _one_of(_TEXT, whole, fraction, wanted="a short text or a number of up to 18 digits")
     schema = {"type": ["string", "number", "null"], "description": description}
     return Annotated[Any, accepted, WithJsonSchema(schema)]
@@ -116,7 +116,13 @@ else:
     Horse.__doc__ = "One examination. Leave out what was not examined, or give `features` alone."
     Outcome = HORSE_KEYS["outcome"]
 
-Instance = Annotated[Values | Horse, pydantic.Field(union_mode="left_to_right")]
+FORM_NAMES = ("as a list", "as an object", "as nested lists")
+"""What pydantic calls each choice of a union, in the place of an error."""
+
+Instance = Annotated[
+    Annotated[Values, Tag(FORM_NAMES[0])] | Annotated[Horse, Tag(FORM_NAMES[1])],
+    pydantic.Field(union_mode="left_to_right"),
+]
 Instances = Annotated[list[Instance], pydantic.Field(min_length=1, fail_fast=True, strict=True)]
 
 

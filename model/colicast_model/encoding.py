@@ -52,30 +52,37 @@ class Encoding:
         """Multiplying by this sums columns into their findings."""
         return np.eye(len(FINDINGS))[self.sources]
 
-    def encode_amounts(self, values: Floats) -> Floats:
-        ideal, when_young, at_least, at_most, sign = self._amount_terms
-        amounts = np.abs(values.take(self.sources[: len(ideal)], axis=1) - ideal)
-        amounts *= np.where(values[:, _AGE, None] == _YOUNG, when_young, 1.0)
-        return np.asarray(np.minimum(np.maximum(amounts, at_least), at_most) * sign)
+    @cached_property
+    def by_code(self) -> Floats:
+        """Each column's value (across) for each code (down). NaN for code 0, and for amounts."""
+        table = np.full((_CODES, len(self.sources)), np.nan)
+        for column, indicator in enumerate(self.indicators, len(self.amounts)):
+            table[1:, column] = np.isin(np.arange(1, _CODES), indicator.codes)
+        return table
 
-    def encode_indicators(self, values: Floats) -> Floats:
-        table, row_starts = self._indicator_table
-        # fmax turns NaN into code 0, whose entry in the table is NaN again.
-        codes = np.fmax(values, 0).astype(np.intp).take(self.sources[len(self.amounts) :], axis=1)
-        return table.take(codes + row_starts)
+    def encode_amounts(self, values: Floats) -> Floats:
+        """Return a row for each amount and a column for each horse, as numpy is quickest along rows."""
+        ideal, when_young, at_least, at_most, sign = self._amount_terms
+        amounts: Floats = np.abs(values.T[self.sources[: len(ideal)]] - ideal)
+        np.multiply(amounts, when_young, out=amounts, where=values[:, _AGE] == _YOUNG)
+        return np.minimum(np.maximum(amounts, at_least), at_most) * sign
+
+    def look_up(self, table: Floats, values: Floats) -> Floats:
+        """Read each horse's columns from a table laid out like `by_code`."""
+        # fmax turns NaN into code 0. An amount's number is no code, and only needs to stay in bounds.
+        codes = np.fmin(np.fmax(values, 0), _CODES - 1).astype(np.intp)
+        cells = (codes * len(self.sources)).take(self.sources, axis=1)
+        cells += self._columns
+        return table.take(cells)
 
     @cached_property
     def _amount_terms(self) -> tuple[Floats, ...]:
         terms = [(a.ideal, a.when_young, a.at_least, a.at_most, a.sign) for a in self.amounts]
-        return tuple(np.array(terms).reshape(-1, 5).T.copy())
+        return tuple(np.array(terms).reshape(-1, 5).T[:, :, None].copy())
 
     @cached_property
-    def _indicator_table(self) -> tuple[Floats, Integers]:
-        rows = [
-            [np.nan, *(code in indicator.codes for code in range(1, _CODES))]
-            for indicator in self.indicators
-        ]
-        return np.array(rows), np.arange(len(rows)) * _CODES
+    def _columns(self) -> Integers:
+        return np.arange(len(self.sources))
 
 
 def _steps(finding: str, *steps: str) -> tuple[Indicator, ...]:

@@ -23,27 +23,19 @@ class Explanations(NamedTuple):
 
 
 def explain(predictor: Predictor, design: Design) -> Explanations:
-    imputer, weights = predictor.preparation.imputer, predictor.death.weights[1:]
-    z, missing = design.x * design.observed, 1 - design.observed
-    _, precision = imputer.severity(z, design.observed)
+    preparation, weights = predictor.preparation, -predictor.death.weights[1:]
+    baseline, _, pull = (term[:, 0] for term in predictor.terms(design))
     # Imputed columns move with severity, so each observed column also acts through them.
-    pull = np.vecdot(missing, weights * imputer.loadings)
-    effect = z * (weights + (pull / precision)[:, None] * imputer.evidence)
-    return Explanations(
-        baseline=-predictor.death.weights[0] - np.vecdot(missing, weights * imputer.fill),
-        contributions=0.0 - effect @ predictor.preparation.encoding.membership,
-        interval=_interval(predictor, design),
-        potential=_potential(predictor, missing, pull, precision),
-    )
-
-
-def _interval(predictor: Predictor, design: Design) -> Floats:
-    x = np.column_stack([np.ones(len(design.x)), design.x])
+    effect = design.z * (weights + np.outer(pull / design.precision, preparation.imputer.evidence))
+    contributions = effect @ preparation.encoding.membership
+    x = np.column_stack([np.ones(len(effect)), preparation.imputed(design)])
     spread = np.sqrt(np.abs(np.vecdot(x @ predictor.covariance, x)))
-    return sigmoid(-predictor.death.log_odds(design)[:, None] + np.outer(spread, [-Z_95, Z_95]))
+    log_odds = baseline + contributions.sum(axis=1)
+    interval = sigmoid(log_odds[:, None] + np.outer(spread, [-Z_95, Z_95]))
+    return Explanations(baseline, contributions, interval, _potential(predictor, design, pull))
 
 
-def _potential(predictor: Predictor, missing: Floats, pull: Floats, precision: Floats) -> Floats:
+def _potential(predictor: Predictor, design: Design, pull: Floats) -> Floats:
     """Examining a finding moves the log-odds by sum(a * (z - expected z)) over its columns.
 
     Here a is the column's weight plus its pull on the columns still missing. Under the factor
@@ -51,11 +43,12 @@ def _potential(predictor: Predictor, missing: Floats, pull: Floats, precision: F
     """
     preparation = predictor.preparation
     imputer, membership = preparation.imputer, preparation.encoding.membership
-    weights = predictor.death.weights[1:] * (preparation.inverse_spread > 0)
+    sources, precision = preparation.encoding.sources, design.precision
+    weights = -predictor.death.weights[1:] * (preparation.inverse_spread > 0)
     pull_after = pull[:, None] - (weights * imputer.loadings) @ membership
-    precision_after = precision[:, None] + imputer.information @ membership
-    through_others = (pull_after / precision_after)[:, preparation.encoding.sources]
-    a = missing * (weights + through_others * imputer.evidence)
+    precision_after = precision[:, None] + preparation.information
+    through_others = (pull_after / precision_after)[:, sources]
+    a = design.missing[:, sources] * (weights + through_others * imputer.evidence)
     shared = ((a * imputer.loadings) @ membership) ** 2 / precision[:, None]
     potential: Floats = shared + (a * a * imputer.noise) @ membership
     potential[:, COLUMN[SURGERY.name]] = 0

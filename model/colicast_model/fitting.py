@@ -30,7 +30,7 @@ class Recipe:
     def fit(self, cases: Cases, horses: Integers) -> Predictor:
         base = self.base
         preparation = base.preparation if base else Preparation.learn(cases.values, self.options)
-        x = preparation.design(cases.values).x
+        x = preparation.imputed(preparation.design(cases.values))
 
         loss = BinaryLoss(x, 1 - cases.lived)
         death = self._regression(loss, horses, base.death if base else None)

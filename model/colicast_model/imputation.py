@@ -19,7 +19,9 @@ _LEAST_NOISE = 0.05
 
 @dataclass(frozen=True)
 class Imputer:
-    """In its methods `z` is 0 where a column is missing, and `observed` is 0 there and else 1."""
+    """Given the observed columns, f has the precision 1 + sum(information), and its mean is
+    sum(evidence * z) over that precision.
+    """
 
     fill: Vector
     """What a missing column gets for a horse of average severity."""
@@ -39,12 +41,13 @@ class Imputer:
 
     @classmethod
     def conditional(cls, z: Floats, observed: Floats) -> Self:
-        """Fit the factor by expectation-maximisation over the observed cells."""
+        """Fit the factor by expectation-maximisation over the observed cells. `z` is 0 elsewhere."""
         counts, squares = np.maximum(observed.sum(axis=0), 1), (z * z).sum(axis=0)
         zero = np.zeros(z.shape[1])
         model = cls(zero, zero + 0.5, zero + 0.75)
         for _ in range(_EM_STEPS):
-            severity, precision = model.severity(z, observed)
+            precision = 1 + observed @ model.information
+            severity = z @ model.evidence / precision
             cross, spread = severity @ z, (severity**2 + 1 / precision) @ observed
             loadings = np.maximum(cross, 0) / np.maximum(spread, 1e-12)
             noise = (squares - 2 * loadings * cross + loadings**2 * spread) / counts
@@ -61,12 +64,6 @@ class Imputer:
         """How much observing each column adds to the precision of severity."""
         return self.loadings * self.evidence
 
-    def severity(self, z: Floats, observed: Floats) -> tuple[Floats, Floats]:
-        """Return the mean and the precision of each horse's f, given its observed columns."""
-        precision = 1 + np.vecdot(observed, self.information)
-        return np.vecdot(z, self.evidence) / precision, precision
-
-    def impute(self, z: Floats, observed: Floats) -> Floats:
-        severity, _ = self.severity(z, observed)
-        expected = severity[:, None] * self.loadings + self.fill
-        return np.asarray(z + (1 - observed) * expected)
+    def expected(self, severity: Floats) -> Floats:
+        """Return what each column gets, where it is missing, for horses of this severity."""
+        return severity[:, None] * self.loadings + self.fill

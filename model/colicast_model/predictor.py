@@ -1,6 +1,7 @@
 """The fitted model. Validation, serving and explanations all score through it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -20,15 +21,26 @@ class Regression:
     c: float | None
     converged: bool
 
-    def log_odds(self, design: Design) -> Floats:
-        # vecdot sums each row alone, so a horse gets the same bits in any batch. `@` does not.
-        return np.asarray(np.vecdot(design.x, self.weights[1:]) + self.weights[0])
-
 
 class Scores(NamedTuple):
     survival: Floats
     surgical_lesion: Floats | None
     design: Design
+
+
+class Terms(NamedTuple):
+    """Log-odds in three parts: `baseline + direct + pull * severity`.
+
+    Each has a row for each horse and a column for each regression. It is the weights times the
+    imputed columns, multiplied out so that the imputed columns need never be built.
+    """
+
+    baseline: Floats
+    """The intercept, and the missing columns at average severity."""
+    direct: Floats
+    """The observed columns."""
+    pull: Floats
+    """How the missing columns follow severity."""
 
 
 @dataclass(frozen=True)
@@ -49,5 +61,28 @@ class Predictor:
 
     def score(self, values: Floats) -> Scores:
         design = self.preparation.design(values)
-        lesion = sigmoid(self.surgical_lesion.log_odds(design)) if self.surgical_lesion else None
-        return Scores(sigmoid(-self.death.log_odds(design)), lesion, design)
+        baseline, direct, pull = self.terms(design)
+        chance = sigmoid((baseline + direct + pull * design.severity[:, None]).T.copy())
+        return Scores(chance[0], chance[1] if self.surgical_lesion else None, design)
+
+    def terms(self, design: Design) -> Terms:
+        """Return the log-odds of survival and, if it is modelled, of a surgical lesion."""
+        intercepts, weights, fills, pulls = self._folded
+        missing = design.missing[:, None]
+        return Terms(
+            np.vecdot(missing, fills) + intercepts,
+            np.vecdot(design.z[:, None], weights),
+            np.vecdot(missing, pulls),
+        )
+
+    @cached_property
+    def _folded(self) -> tuple[Floats, ...]:
+        lesion = [self.surgical_lesion.weights] if self.surgical_lesion else []
+        rows = np.array([-self.death.weights, *lesion])
+        imputer, membership = self.preparation.imputer, self.preparation.encoding.membership
+        weights = rows[:, 1:].copy()
+        fills, pulls = (
+            (weights * imputer.fill) @ membership,
+            (weights * imputer.loadings) @ membership,
+        )
+        return rows[:, 0], weights, fills, pulls

@@ -1,6 +1,7 @@
 """Everything between a record and the regression: encode, hold, scale and impute."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,11 +16,15 @@ _UNHELD = (-1e6, 1e6)
 
 
 class Design(NamedTuple):
-    """The regression's inputs, a row for each horse."""
+    """What the examination gave, a row for each horse."""
 
-    x: Floats
-    observed: Floats
-    """1 where a column comes from the examination, 0 where it is imputed."""
+    z: Floats
+    """The scaled columns, 0 where the finding is missing."""
+    missing: Floats
+    """A column for each finding: 1 if it was not examined, otherwise 0."""
+    severity: Floats
+    precision: Floats
+    """Of the severity."""
     held: Mask
     """Which of the encoding's amounts were beyond the training cases, and held to their edge."""
 
@@ -48,8 +53,9 @@ class Preparation:
     def learn(cls, values: Floats, options: TrainingOptions) -> Self:
         encoding = CLINICAL if options.encoding == "clinical" else RAW
         amounts = encoding.encode_amounts(values)
-        low, high = np.array([_edges(column, options) for column in amounts.T]).T.copy()
-        encoded = np.hstack([amounts.clip(low, high), encoding.encode_indicators(values)])
+        low, high = np.array([_edges(column, options) for column in amounts]).T.copy()
+        encoded = encoding.look_up(encoding.by_code, values)
+        encoded[:, : len(amounts)] = amounts.T.clip(low, high)
         observed, filled = 1.0 - np.isnan(encoded), np.nan_to_num(encoded)
 
         counted = np.ones_like(observed) if options.imputation == "zero" else observed
@@ -67,14 +73,35 @@ class Preparation:
         return cls(encoding, low, high, mean, inverse_spread, imputer, tuple(unseen))
 
     def design(self, values: Floats) -> Design:
+        # vecdot sums each row alone, so a horse gets the same bits in any batch. `@` does not.
+        low, high, mean, inverse_spread = self._amount_terms
         amounts = self.encoding.encode_amounts(values)
-        within = np.minimum(np.maximum(amounts, self.low), self.high)
-        encoded = np.concatenate([within, self.encoding.encode_indicators(values)], axis=1)
-        missing = encoded != encoded
-        z = (encoded - self.mean) * self.inverse_spread
-        np.putmask(z, missing, 0.0)
-        observed = 1.0 - missing
-        return Design(self.imputer.impute(z, observed), observed, np.abs(amounts - within) > 1e-9)
+        within = np.minimum(np.maximum(amounts, low), high)
+        z = self.encoding.look_up(self._scaled_by_code, values)
+        np.copyto(z.T[: len(low)], (within - mean) * inverse_spread, where=within == within)
+        missing = np.isnan(values).astype(np.float64)
+        precision = 1 + np.vecdot(1 - missing, self.information)
+        severity = np.vecdot(z, self.imputer.evidence) / precision
+        return Design(z, missing, severity, precision, (np.abs(amounts - within) > 1e-9).T)
+
+    def imputed(self, design: Design) -> Floats:
+        """Return the regression's inputs: `z` with its missing columns filled in."""
+        missing = design.missing[:, self.encoding.sources]
+        return design.z + missing * self.imputer.expected(design.severity)
+
+    @cached_property
+    def information(self) -> Floats:
+        """How much each finding adds to the precision of severity."""
+        return self.imputer.information @ self.encoding.membership
+
+    @cached_property
+    def _scaled_by_code(self) -> Floats:
+        return np.nan_to_num((self.encoding.by_code - self.mean) * self.inverse_spread)
+
+    @cached_property
+    def _amount_terms(self) -> tuple[Floats, ...]:
+        terms = self.low, self.high, self.mean, self.inverse_spread
+        return tuple(term[: len(self.low), None] for term in terms)
 
 
 def _edges(column: Floats, options: TrainingOptions) -> tuple[float, float]:

@@ -4,6 +4,7 @@ A table of thirty takes hardly longer than a table of one. No request waits for 
 """
 
 import asyncio
+from functools import cached_property
 
 import orjson
 
@@ -21,11 +22,15 @@ class Batcher:
         self._serving, self._metrics = serving, metrics
         self._waiting: list[_Waiting] = []
 
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        return asyncio.get_running_loop()
+
     def answer(self, horse: Instance) -> asyncio.Future[bytes]:
-        loop = asyncio.get_running_loop()
         if not self._waiting:
-            loop.call_soon(self._flush)
-        future: asyncio.Future[bytes] = loop.create_future()
+            # One turn more lets the requests that are already read, but not yet started, join in.
+            self._loop.call_soon(self._loop.call_soon, self._flush)
+        future: asyncio.Future[bytes] = self._loop.create_future()
         self._waiting.append((horse, future))
         return future
 

@@ -3,11 +3,10 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter
 from starlette.concurrency import run_in_threadpool
 
-from colicast_data.json_requests import parse_json
-from colicast_data.problems import BadInputError
+from colicast_data.json_requests import validate_json
 from colicast_service import trainings
 from colicast_service.catalogue import Catalogue, StoredCard, card_of, catalogue_of
 from colicast_service.http import work
@@ -23,6 +22,9 @@ _TOKEN = [Depends(require_token)]
 
 class VersionChoice(BaseModel):
     version: str
+
+
+_CHOICE = TypeAdapter(VersionChoice)
 
 
 @router.post("/train", status_code=201, dependencies=_TOKEN, responses=documented(401, 413, 415))
@@ -51,7 +53,7 @@ def list_versions(worker: WorkerDep) -> Catalogue:
 @router.put("/models/active", dependencies=_TOKEN, responses=documented(401, 413, 415))
 async def activate(worker: WorkerDep, exchange: ExchangeDep) -> StoredCard:
     """Activate a version. This is also the rollback."""
-    version = _chosen(await exchange.body())
+    version = validate_json(_CHOICE, (await exchange.body())[:1000]).version
     await run_in_threadpool(worker.store.activate, version)
     await run_in_threadpool(worker.serving.refresh)
     return await run_in_threadpool(card_of, worker.store, version)
@@ -67,10 +69,3 @@ def show_card(worker: WorkerDep, version: str) -> StoredCard:
 def delete(worker: WorkerDep, version: str) -> None:
     """Delete a version that is not active."""
     worker.store.delete(version)
-
-
-def _chosen(body: bytes) -> str:
-    try:
-        return VersionChoice.model_validate(parse_json(body[:1000])).version
-    except ValidationError:
-        raise BadInputError('Send {"version": "..."} with a version that /models lists.') from None

@@ -3,12 +3,31 @@
 import asyncio
 import json
 from http import HTTPStatus
+from typing import cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 MAX_HEADER_BYTES = 32 * 1024
 PATIENCE_SECONDS = 10
 _BYTES_THAT_EARN_A_SECOND = 1024
+
+
+class _JoinedWrites:
+    """Sends a 200's head together with its body, which always follows it in answer to a POST.
+
+    uvicorn writes them apart, and the second system call is an eighth of one horse's time.
+    """
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport, self._head = transport, b""
+        self.close, self.is_closing = transport.close, transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if not self._head and data.startswith(b"HTTP/1.1 200 "):
+            self._head = data
+        else:
+            self._transport.write(self._head + data)
+            self._head = b""
 
 
 class GuardedProtocol(HttpToolsProtocol):
@@ -24,6 +43,7 @@ class GuardedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self._joined = cast(asyncio.Transport, _JoinedWrites(transport))
         self._timer = self.loop.call_later(1, self._tick)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -44,6 +64,8 @@ class GuardedProtocol(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         self._in_body, self._header_bytes, self._patience = True, 0, PATIENCE_SECONDS
         super().on_headers_complete()
+        if self.scope["method"] == "POST":
+            self.cycle.transport = self._joined
 
     def on_message_complete(self) -> None:
         self._in_body, self._patience = False, PATIENCE_SECONDS

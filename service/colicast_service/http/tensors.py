@@ -6,15 +6,16 @@ from typing import Annotated, Any, Literal, NotRequired
 
 import numpy as np
 import orjson
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, StrictFloat, StrictInt, Tag, TypeAdapter
 from typing_extensions import TypedDict
 
 from colicast_data.findings import POSITIONAL, Floats
 from colicast_data.json_records import row_problems
-from colicast_data.json_requests import check_size, parse_json, problem_at
+from colicast_data.json_requests import check_size, validate_json
 from colicast_data.limits import REQUEST_LIMITS
-from colicast_data.problems import BadInputError, Problem, shown
+from colicast_data.problems import BadInputError, Problem
 from colicast_data.records import Records, check, positional_entries
+from colicast_data.schema import FORM_NAMES
 from colicast_model.model import Model
 from colicast_service.answers import tally
 from colicast_service.http.work import Reply
@@ -22,14 +23,14 @@ from colicast_service.http.work import Reply
 MODEL_NAME = "colic"
 _TYPES: dict[str, np.dtype[Any]] = {"FP32": np.dtype("<f4"), "FP64": np.dtype("<f8")}
 
-_Flat = Annotated[list[float | None], Field(fail_fast=True)]
-_Nested = Annotated[list[_Flat], Field(fail_fast=True)]
+_Flat = Annotated[list[StrictFloat | None], Field(fail_fast=True), Tag(FORM_NAMES[0])]
+_Nested = Annotated[list[_Flat], Field(fail_fast=True), Tag(FORM_NAMES[2])]
 _Output = Literal["survival_probability", "surgical_lesion_probability"]
 
 
 class InputTensor(TypedDict):
     name: Literal["findings"]
-    shape: Annotated[list[int], Field(min_length=2, max_length=2)]
+    shape: Annotated[list[StrictInt], Field(min_length=2, max_length=2)]
     datatype: Literal["FP32", "FP64"]
     parameters: NotRequired[dict[str, Any] | None]
     data: NotRequired[Annotated[_Flat | _Nested, Field(union_mode="left_to_right")]]
@@ -68,7 +69,8 @@ _REQUEST = TypeAdapter(InferenceRequest)
 
 def infer(body: bytes, json_length: int, model: Model) -> Reply:
     """`body` is JSON up to `json_length`, and then the bytes of a binary tensor, if any."""
-    request = _request(body[:json_length])
+    check_size(header := body[:json_length], REQUEST_LIMITS)
+    request: InferenceRequest = validate_json(_REQUEST, header)
     records = _records(_values(request["inputs"][0], body[json_length:]))
     scores = model.predictor.score(records.values)
     available: dict[_Output, Floats] = {"survival_probability": scores.survival}
@@ -87,21 +89,6 @@ def infer(body: bytes, json_length: int, model: Model) -> Reply:
     ]
     content = orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY)
     return Reply(content, tally(scores.survival, np.isnan(records.values)))
-
-
-def _request(content: bytes) -> InferenceRequest:
-    check_size(content, REQUEST_LIMITS)
-    try:
-        return _REQUEST.validate_python(parse_json(content), strict=True)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = tuple(step for step in first["loc"] if "[" not in str(step))
-        cause = (
-            first["msg"]
-            if first["type"] == "missing"
-            else f"{shown(first['input'])}: {first['msg']}"
-        )
-        raise BadInputError([problem_at(place, f"{cause}.")]) from None
 
 
 def _values(tensor: InputTensor, binary: bytes) -> Floats:

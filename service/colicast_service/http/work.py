@@ -80,7 +80,9 @@ def _json_request(upload: Upload) -> JsonRequest | None:
     if upload.is_json:
         check_size(upload.body, REQUEST_LIMITS)
         with suppress(JsonLinesError):
-            return read_request(upload.body, REQUEST_LIMITS)
+            request = read_request(upload.body)
+            REQUEST_LIMITS.check(horses=len(request.horses))
+            return request
     return None
 
 
