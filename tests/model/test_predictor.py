@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks import accuracy, adaptation, intervals
+from colicast_data.bundled import bundled_cases
+from colicast_data.findings import COLUMN, FINDINGS, Graded
+from colicast_model.explanation import explain
+from colicast_model.fitting import Recipe
+from colicast_model.options import TrainingOptions
+from colicast_model.regression.loss import log_odds, margins_of, sigmoid
+from tests.horses import only
+from tests.strategies import records
+
+CASES = bundled_cases()
+
+# From the best outlook to the worst, written out apart from the encoding.
+WORSENING = {
+    "rectal_temp": [38, 38.5, 37, 40, 35],
+    "pulse": [30, 60, 100, 240],
+    "respiratory_rate": [10, 40, 140],
+    "temp_of_extremities": ["normal", "cool", "cold"],
+    "peripheral_pulse": ["normal", "reduced", "absent"],
+    "mucous_membrane": ["normal_pink", "pale_pink", "pale_cyanotic", "dark_cyanotic"],
+    "capillary_refill_time": ["less_3_sec", "more_3_sec"],
+    "pain": ["alert", "mild_pain", "severe_pain", "extreme_pain"],
+    "peristalsis": ["normal", "hypomotile", "absent"],
+    "abdominal_distention": ["none", "slight", "moderate", "severe"],
+    "nasogastric_tube": ["none", "slight", "significant"],
+    "nasogastric_reflux": ["none", "less_1_liter", "more_1_liter"],
+    "nasogastric_reflux_ph": [3, 7],
+    "rectal_exam_feces": ["normal", "decreased", "absent"],
+    "abdomen": ["normal", "distend_large", "distend_small"],
+    "packed_cell_volume": [38, 10, 50, 80],
+    "total_protein": [7, 12, 5, 2.5],
+    "abdomo_appearance": ["clear", "cloudy", "serosanguinous"],
+    "abdomo_protein": [1, 4, 10],
+}
+
+
+@pytest.fixture(scope="module", params=["conditional", "mean", "zero"])
+def predictor(request):
+    return Recipe(TrainingOptions(imputation=request.param)).fit(CASES, CASES.horses())
+
+
+@given(records)
+def test_a_worse_finding_never_improves_the_outlook(predictor, record):
+    for name, steps in WORSENING.items():
+        finding, horses = FINDINGS[COLUMN[name]], np.tile(record, (len(steps), 1))
+        is_graded = isinstance(finding, Graded)
+        horses[:, COLUMN[name]] = [finding.labels.index(s) + 1 for s in steps] if is_graded else steps
+        scores = predictor.score(horses)
+        assert (np.diff(scores.survival) <= 1e-12).all(), name
+        assert (np.diff(scores.surgical_lesion) >= -1e-12).all(), name
+
+
+def test_scoring_equals_the_weights_times_the_imputed_columns(predictor):
+    scores = predictor.score(CASES.values)
+    x = predictor.preparation.imputed(scores.design)
+    np.testing.assert_allclose(scores.survival, sigmoid(-margins_of(x, predictor.death.weights)))
+
+
+@pytest.mark.parametrize("imputation", ["mean", "zero"])
+def test_a_missing_value_scores_as_the_training_mean_or_zero(imputation):
+    options = TrainingOptions(encoding="raw", imputation=imputation)
+    horses, pulse = CASES.values[[0, 0]], COLUMN["pulse"]
+    horses[:, pulse] = np.nan, np.nanmean(CASES.values[:, pulse]) * (imputation == "mean")
+    missing, filled = Recipe(options).fit(CASES, CASES.horses()).score(horses).survival
+    assert missing == pytest.approx(filled)
+
+
+@given(records)
+def test_contributions_sum_to_the_log_odds(predictor, record):
+    scores = predictor.score(record[None])
+    why = explain(predictor, scores.design)
+    assert why.baseline + why.contributions.sum() == pytest.approx(log_odds(scores.survival), abs=1e-9)
+    assert not why.contributions[0, np.isnan(record)].any()
+    assert not why.potential[0, ~np.isnan(record)].any()
+    assert why.interval[0, 0] < scores.survival[0] < why.interval[0, 1]
+
+
+def test_what_to_examine_next_is_what_really_moved_the_estimates(version):
+    score, known = version.predictor.score, only(CASES, ["age", "pulse"])
+    before = score(known.values)
+    moved = []
+    for name in WORSENING.keys() - {"pulse"}:
+        examined = ~np.isnan(CASES.values[:, COLUMN[name]])
+        after = score(only(CASES, ["age", "pulse", name]).values).survival
+        change = (log_odds(after) - log_odds(before.survival))[examined]
+        potential = explain(version.predictor, before.design).potential[examined, COLUMN[name]]
+        moved.append([np.mean(change**2), potential.mean()])
+    assert np.corrcoef(np.transpose(moved))[0, 1] > 0.9
+
+
+def test_surgery_has_no_weight(version):
+    horses = CASES.values[[0, 0, 0]]
+    horses[:, COLUMN["surgery"]] = 1, 2, np.nan
+    assert len(set(version.predictor.score(horses).survival)) == 1
+
+
+def test_the_default_model_meets_its_accuracy_targets():
+    error, auc, brier, _, brier_4, slope_4, lesion_auc, lesion_brier = accuracy.figures(accuracy.colicast)
+    assert (error <= 0.245, auc >= 0.805, brier <= 0.172) == (True, True, True)
+    assert (brier_4 <= 0.185, 0.8 <= slope_4 <= 1.25) == (True, True)
+    assert (lesion_auc >= 0.78, lesion_brier <= 0.174) == (True, True)
+
+
+def test_adapting_beats_the_base_and_starting_afresh():
+    unadapted, fresh, adapted = np.mean([adaptation.one_draw(seed) for seed in range(30)], axis=0)
+    assert adapted < min(unadapted, fresh)
+
+
+def test_the_interval_covers_a_known_truth(version):
+    truth = version.predictor.score(CASES.values).survival
+    covered, width = np.mean([intervals.one_draw(truth, seed) for seed in range(20)], axis=0)
+    assert covered >= 0.95
+    assert width < 0.4

@@ -1,0 +1,130 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from sklearn import metrics
+
+from colicast_data.bundled import bundled_cases
+from colicast_data.findings import COLUMN
+from colicast_data.problems import BadInputError
+from colicast_model.evaluation import evaluate
+from colicast_model.fitting import Recipe
+from colicast_model.folds import held_out_folds
+from colicast_model.metrics import assess
+from colicast_model.model import bundled_model
+from colicast_model.options import TrainingOptions
+from colicast_model.regression.loss import log_odds
+from colicast_model.training import train
+from colicast_model.validation import fold_predictors
+from tests.horses import clinic
+
+CASES = bundled_cases()
+
+
+def unlabelled_for_lesion(cases):
+    return replace(cases, surgical_lesion=np.full(len(cases), np.nan))
+
+
+def test_folds_keep_a_horse_together_and_spread_the_outcomes():
+    folds = held_out_folds(CASES.lived, CASES.horses(), 10, seed=0)
+    assert (np.sum(folds, axis=0) == 1).all()
+    for fold in folds:
+        assert set(CASES.patient[fold]).isdisjoint(CASES.patient[~fold])
+        assert CASES.lived[fold].mean() == pytest.approx(0.615, abs=0.06)
+
+
+def test_a_fold_learns_nothing_from_its_held_out_rows():
+    recipe, horses = Recipe(TrainingOptions()), CASES.horses()
+    held_out, before = next(fold_predictors(recipe, CASES, horses))
+    changed = replace(CASES, values=np.where(held_out[:, None], CASES.values[0], CASES.values))
+    _, after = next(fold_predictors(recipe, changed, horses))
+    np.testing.assert_equal(after.score(CASES.values).survival, before.score(CASES.values).survival)
+
+
+def test_the_same_cases_options_and_seed_give_the_same_model(version):
+    again = train(None, TrainingOptions())
+    np.testing.assert_equal(again.predictor.death.weights, version.predictor.death.weights)
+    assert again.card.metrics == version.card.metrics
+
+
+def test_a_sheet_of_seven_columns_keeps_what_the_base_knows():
+    adapted = train(unlabelled_for_lesion(clinic(60)), TrainingOptions())
+    horses = CASES.values[[0, 0]]
+    horses[:, COLUMN["abdominal_distention"]] = 1, 4
+    scores = adapted.predictor.score(horses)
+    assert scores.survival[0] > scores.survival[1] + 0.05
+    np.testing.assert_equal(scores.surgical_lesion, bundled_model().predictor.score(horses).surgical_lesion)
+    assert (adapted.card.base.version, adapted.card.surgical_lesion) == ("bundled", None)
+
+
+def test_with_no_base_an_unseen_finding_has_no_effect_and_no_lesion_is_estimated():
+    options = TrainingOptions(base="none", solver="sgd")
+    predictor = train(unlabelled_for_lesion(clinic(60)), options).predictor
+    horses = CASES.values[[0, 0]]
+    horses[:, COLUMN["abdominal_distention"]] = 1, 4
+    scores = predictor.score(horses)
+    assert (scores.survival[0], scores.surgical_lesion) == (scores.survival[1], None)
+
+
+def test_public_cases_are_not_adapted_to():
+    assert train(bundled_cases("test"), TrainingOptions()).card.base is None
+
+
+def test_a_named_base_that_saw_the_cases_is_said_to_be_flattered():
+    base = train(clinic(60), TrainingOptions(imputation="mean"))
+    card = train(clinic(60), TrainingOptions(base=base.name), base).card
+    assert card.base.note.startswith("The base was trained on these cases")
+    assert card.options.imputation == "mean"
+    with pytest.raises(BadInputError, match="needs solver=newton"):
+        train(clinic(60), TrainingOptions(base=base.name, solver="sgd"), base)
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1", "none"])
+@pytest.mark.parametrize("encoding", ["clinical", "raw"])
+def test_the_fewest_cases_give_a_finite_model(encoding, penalty):
+    rows = np.concatenate([np.flatnonzero(CASES.lived == outcome)[:5] for outcome in (0, 1)])
+    trained = train(CASES[rows], TrainingOptions(encoding=encoding, penalty=penalty))
+    assert np.isfinite(trained.predictor.score(CASES.values).survival).all()
+    with pytest.raises(BadInputError, match="5 lived and 4 died"):
+        train(CASES[rows[1:]], TrainingOptions())
+
+
+def test_one_hospital_number_for_every_row_is_named():
+    cases = clinic(60)
+    cases.patient[:] = "17"
+    with pytest.raises(BadInputError, match="different horses"):
+        train(cases, TrainingOptions())
+
+
+def test_only_cases_that_the_model_saw_flatter_it(version):
+    on_train = train(None, TrainingOptions(split="train"))
+    assert evaluate(version, bundled_cases("test")).notes
+    assert not evaluate(on_train, bundled_cases("test")).notes
+    assert not evaluate(version, clinic(60)).notes
+
+
+def test_the_figures_match_scikit_learn_and_statsmodels(version):
+    p, y = version.predictor.score(CASES.values).survival.round(2), CASES.lived
+    result = assess(p, y)
+    assert result.metrics.auc == pytest.approx(metrics.roc_auc_score(y, p))
+    assert result.metrics.brier == pytest.approx(metrics.brier_score_loss(y, p))
+    assert result.metrics.log_loss == pytest.approx(metrics.log_loss(y, p))
+    assert result.confusion.false_negative == metrics.confusion_matrix(y, p > 0.5)[1, 0]
+    wrong = round(result.metrics.error_rate * len(y))
+    assert result.intervals.error_rate == pytest.approx(sm.stats.proportion_confint(wrong, len(y), method="wilson"))
+    slope = sm.Logit(y, sm.add_constant(log_odds(p))).fit(disp=False).params[1]
+    shift = sm.Logit(y, np.ones(len(y)), offset=log_odds(p)).fit(disp=False).params[0]
+    assert (result.calibration.slope, result.calibration.intercept) == pytest.approx((slope, shift), abs=1e-5)
+
+
+def test_the_auc_interval_matches_a_bootstrap(version):
+    p, y = version.predictor.score(CASES.values).survival, CASES.lived
+    draws = np.random.default_rng(0).integers(len(y), size=(500, len(y)))
+    spread = np.percentile([metrics.roc_auc_score(y[rows], p[rows]) for rows in draws], [2.5, 97.5])
+    assert assess(p, y).intervals.auc == pytest.approx(spread, abs=0.01)
+
+
+def test_cases_of_one_outcome_have_no_auc():
+    result = assess(np.array([0.9]), np.array([1.0]))
+    assert (result.metrics.auc, result.roc, result.metrics.error_rate) == (None, None, 0)

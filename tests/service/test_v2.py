@@ -1,0 +1,71 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from colicast_data.bundled import bundled_cases
+from tests.harness import ROOT
+
+INFER = "/v2/models/colic/infer"
+VALUES = np.nan_to_num(bundled_cases().values[:5, :21])
+
+
+def tensor(**changes):
+    findings = {"name": "findings", "shape": [5, 21], "datatype": "FP64", "data": VALUES.ravel().tolist()}
+    return {"inputs": [findings | changes]}
+
+
+@pytest.fixture(scope="module")
+def expected(client):
+    answers = client.post("/predict", json=VALUES.tolist()).json()["predictions"]
+    return {name: [a[name] for a in answers] for name in ("survival_probability", "surgical_lesion_probability")}
+
+
+def outputs(answer):
+    return {output["name"]: output["data"] for output in answer.raise_for_status().json()["outputs"]}
+
+
+def test_flat_nested_and_binary_tensors_give_the_answers_of_predict(client, expected):
+    assert outputs(client.post(INFER, json=tensor())) == expected
+    assert outputs(client.post("/v2/models/colic/versions/initial/infer", json=tensor(data=VALUES.tolist()))) == expected
+    header = json.dumps({"inputs": [{"name": "findings", "shape": [5, 21], "datatype": "FP32"}]}).encode()
+    length = {"Inference-Header-Content-Length": str(len(header))}
+    assert outputs(client.post(INFER, content=header + VALUES.astype("<f4").tobytes(), headers=length)) == expected
+    assert client.post(INFER, content=header + b"short", headers=length).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"name": "x"}, "'findings'"),
+        ({"datatype": "INT32"}, "'FP32' or 'FP64'"),
+        ({"shape": [21, 5]}, "must be [n, 21]"),
+        ({"data": [1]}, "5 rows of 21"),
+        ({"data": [[1]] * 105}, "5 rows of 21"),
+        ({"data": [True] * 105}, "data[0]: true"),
+        ({"data": [1] * 105}, "findings[0][2]: rectal_temp 1 is outside"),
+    ],
+)
+def test_a_bad_tensor_gets_the_protocols_error(client, changes, words):
+    answer = client.post(INFER, json=tensor(**changes))
+    assert answer.status_code == 400
+    assert words in answer.json()["error"]
+
+
+@pytest.mark.parametrize("path", ["/v2/models/other", "/v2/models/colic/versions/gone/ready", "/v2/x"])
+def test_what_does_not_exist_is_a_404(client, path):
+    answer = client.get(path)
+    assert (answer.status_code, list(answer.json())) == (404, ["error"])
+
+
+def test_the_triton_and_kserve_clients_work_unchanged(shared_server, expected):
+    python = Path(os.environ.get("COLICAST_CLIENTS", ROOT / ".tools" / "clients"), "bin", "python")
+    if not python.exists():
+        pytest.skip("tritonclient and kserve are not installed. `make tools` installs them.")
+    script = Path(__file__).with_name("real_clients.py")
+    command = [python, script, str(shared_server.port), json.dumps(VALUES.tolist())]
+    answers = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    assert answers == [expected] * 8
