@@ -1,4 +1,4 @@
-"""A simulated clinic with far fewer deaths: is adapting better than the base, or starting afresh?"""
+"""A simulated clinic with far fewer deaths: does adapting beat the base and a fresh fit?"""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ def fit(cases, base=None):
 
 
 def one_draw(seed):
-    """The base gets half of the horses. The clinic gets the rest, less two thirds of their deaths."""
+    """The base gets half of the horses. The clinic gets the rest, with a third of their deaths."""
     random, cases = np.random.default_rng(seed), bundled_cases()
     half = held_out_folds(cases.lived, cases.horses(), 2, seed)[0]
     base = fit(cases[half])

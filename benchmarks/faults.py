@@ -1,4 +1,4 @@
-"""Break things on purpose, on loopback, and check what the service promises. Any breach stops the run.
+"""Break things on purpose, on loopback, and check the service's promises. A breach stops the run.
 
 Name scenarios as arguments to run only those. `disk` mounts a tmpfs, so it needs root.
 """
@@ -93,9 +93,9 @@ def activations(store):
                 settled[0] = [versions[turn % 3]]
                 time.sleep(0.15)
     return (
-        f"200 activations and {counts['trainings']} trainings under {counts['requests']:,} requests: "
-        f"none failed, no batch mixed versions, and all {counts['checked']:,} that fell between two "
-        "activations came from the version last reported"
+        f"200 activations and {counts['trainings']} trainings under {counts['requests']:,} "
+        f"requests: none failed, no batch mixed versions, and all {counts['checked']:,} that fell "
+        "between two activations came from the version last reported"
     )
 
 
@@ -130,8 +130,8 @@ def kills(store):
                 server.kill()
                 assert isinstance(changing.exception(), httpx.TransportError)
     return (
-        f"100 kills: each restart served a whole model, none of the {len(reported)} reported versions "
-        "was lost, and no reported activation was undone"
+        f"100 kills: each restart served a whole model, none of the {len(reported)} reported "
+        "versions was lost, and no reported activation was undone"
     )
 
 
@@ -170,7 +170,7 @@ def damage(store):
         assert "cut short" in server.client.get("/models").json()["damaged"][0]
         activate(server.client, "initial")
     assert Store(str(store)).load("active").name == "initial"
-    return "The worker kept its model, the file and the cause were named, and one activation mended each"
+    return "The worker kept its model, file and cause were named, and an activation mended each"
 
 
 def stalls(store):
@@ -201,10 +201,10 @@ def stalls(store):
     worker, everything = map(max, zip(*peaks, strict=True))
     return (
         f"With 200 stalled connections and 8 clients uploading {len(sheet) / 1e6:.0f} MB each "
-        f"({statuses[200]} answered, {statuses[503]} told to retry), {busy.requests:,} single horses "
-        f"were answered with a 99th percentile of {busy.p99_ms:.0f} ms ({quiet.p99_ms:.1f} ms when "
-        f"quiet). Peak memory: worker {worker:.0f} MB, with its children {everything:,.0f} MB. "
-        "Each stalled connection got a 408"
+        f"({statuses[200]} answered, {statuses[503]} told to retry), {busy.requests:,} single "
+        f"horses were answered with a 99th percentile of {busy.p99_ms:.0f} ms ({quiet.p99_ms:.1f} "
+        f"ms when quiet). Peak memory: worker {worker:.0f} MB, with its children "
+        f"{everything:,.0f} MB. Each stalled connection got a 408"
     )
 
 
@@ -218,12 +218,18 @@ def soak(store):
             sizes.append((requests := requests + result.requests, megabytes([server.process])))
             if requests > 1_000_000:
                 break
-    return " and ".join(f"{size:.1f} MB after {count:,} requests" for count, size in (sizes[0], sizes[-1]))
+    return " and ".join(
+        f"{size:.1f} MB after {count:,} requests" for count, size in (sizes[0], sizes[-1])
+    )
 
 
 def replicas(_):
     place = "s3://models/colic"
-    with s3_server() as (bucket, env), colicast(place, env=env) as one, colicast(place, env=env) as two:
+    with (
+        s3_server() as (bucket, env),
+        colicast(place, env=env) as one,
+        colicast(place, env=env) as two,
+    ):
         version = train(one.client).json()["version"]
         reported = time.perf_counter()
         wait_for(lambda: served(two.client) == version)

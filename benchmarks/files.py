@@ -34,12 +34,16 @@ if __name__ == "__main__":
             write_horses(horses, count)
             commands = {"Colicast": [COLICAST, "predict", horses, "--out", out, *store]}
             if count < 10_000_000:
-                commands |= {f"pandas, {e} engine": [*PEER, e, horses, model, out] for e in ("c", "pyarrow")}
+                commands |= {
+                    f"pandas, {e} engine": [*PEER, e, horses, model, out] for e in ("c", "pyarrow")
+                }
             rounds = [[run(*command) for command in commands.values()] for _ in range(repeats)]
             best = dict(zip(commands, map(min, zip(*rounds, strict=True)), strict=True))
             for name, cost in best.items():
                 ratio = f"{cost.seconds / best['Colicast'].seconds:.1f}x"
-                rows.append([f"{count:,}", name, f"{cost.seconds:.2f}", ratio, f"{cost.megabytes:.0f}"])
+                rows.append(
+                    [f"{count:,}", name, f"{cost.seconds:.2f}", ratio, f"{cost.megabytes:.0f}"]
+                )
             if count == 1_000_000:
                 chart = {name: cost.seconds for name, cost in best.items()}
     print_table(["Rows", "Program", "Seconds", "Against Colicast", "Peak MB"], rows)

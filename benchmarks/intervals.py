@@ -20,7 +20,7 @@ def fit(cases, base=None, c=None):
 
 
 def one_draw(truth, seed, clinic_cases=0):
-    """With `clinic_cases`, adapt the fit to a clinic whose odds of survival are three times higher."""
+    """With `clinic_cases`, adapt the fit to a clinic with three times the odds of survival."""
     random, cases = np.random.default_rng(seed), bundled_cases()
 
     def simulated(chance):

@@ -18,8 +18,10 @@ function request()
 end
 function done(summary, latency)
   local e = summary.errors
-  print(string.format("[%d, %f, %f, %f, %d]", summary.requests, summary.requests / summary.duration * 1e6,
-    latency:percentile(50) / 1000, latency:percentile(99) / 1000, e.connect + e.read + e.write + e.status))
+  print(string.format("[%d, %f, %f, %f, %d]",
+    summary.requests, summary.requests / summary.duration * 1e6,
+    latency:percentile(50) / 1000, latency:percentile(99) / 1000,
+    e.connect + e.read + e.write + e.status))
 end
 """
 

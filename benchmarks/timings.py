@@ -81,11 +81,19 @@ def over_http(folder, server):
             return seconds(lambda: (page.goto(server.url), page.wait_for_selector("[name=pulse]")))
 
     yield "The page's first load", [1], first_load
-    yield "/predict?explain=true", [1, 10], lambda n: best("POST", "/predict?explain=true", horses(n))
+    yield (
+        "/predict?explain=true",
+        [1, 10],
+        lambda n: best("POST", "/predict?explain=true", horses(n)),
+    )
     sizes = [10_000, 100_000]
     yield "/predict, JSON", [5000, 50_000], lambda n: best("POST", "/predict", horses(n))
     for route in ("/predict", "/evaluate"):
-        yield f"{route}, CSV", sizes, lambda n, r=route: best("POST", r, (folder / f"{n}.csv").read_bytes())
+        yield (
+            f"{route}, CSV",
+            sizes,
+            lambda n, r=route: best("POST", r, (folder / f"{n}.csv").read_bytes()),
+        )
     yield "/models", [1000], lambda _: best("GET", "/models")
 
 
@@ -99,7 +107,9 @@ if __name__ == "__main__":
         with colicast(Path(scratch, "store")) as server:
             results |= timed(over_http(Path(scratch), server))
     rows = [
-        [name, *[cell for size, s in times.items() for cell in (f"{size:,}", f"{s:.3g}")], "", ""][:5]
+        [name, *[cell for size, s in times.items() for cell in (f"{size:,}", f"{s:.3g}")], "", ""][
+            :5
+        ]
         for name, times in results.items()
     ]
     print_table(["Work", "Size", "Seconds", "Ten times", "Seconds"], rows)

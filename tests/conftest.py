@@ -13,7 +13,11 @@ from colicast_service.trainings import first_artifact
 from tests import harness
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 
@@ -46,7 +50,9 @@ def store(seed_store, tmp_path):
 @pytest.fixture(scope="session")
 def shared_server(seed_store, tmp_path_factory):
     """For tests that leave the store as it is."""
-    with harness.colicast(shutil.copytree(seed_store, tmp_path_factory.mktemp("s") / "store")) as server:
+    with harness.colicast(
+        shutil.copytree(seed_store, tmp_path_factory.mktemp("s") / "store")
+    ) as server:
         yield server
         assert "Traceback" not in server.log()
 
@@ -68,7 +74,9 @@ def cli(store, tmp_path, monkeypatch):
     monkeypatch.setenv("COLICAST_STORE", str(store))
 
     def run(*words, status=0, stdin=None):
-        result = CliRunner().invoke(main, list(map(str, words)), input=stdin, catch_exceptions=False)
+        result = CliRunner().invoke(
+            main, list(map(str, words)), input=stdin, catch_exceptions=False
+        )
         assert result.exit_code == status, result.output
         return result
 

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import httpx
 import psutil
+from obstore.exceptions import BaseError
+from obstore.store import S3Store
 
 ROOT = Path(__file__).parent.parent
 COLICAST = str(Path(sys.executable).with_name("colicast"))
@@ -115,8 +117,21 @@ def s3_server():
             *("-volume.max=40", "-master.volumeSizeLimitMB=16", "-master.telemetry=false"),
             *("-s3.port.iceberg=0", *(f"-{name}={port}" for name, port in ports.items())),
         ]
-        with Server(command, ports["s3.port"], cwd=folder) as server:
-            server.wait_until(lambda: server.client.put("/models").status_code in (200, 409), 120)
-            server.wait_until(lambda: server.client.put("/models/up", content=b"x").is_success, 120)
-            endpoint = {"AWS_ENDPOINT_URL": server.url, "AWS_ALLOW_HTTP": "true"}
-            yield server, keys | endpoint | {"AWS_REGION": "us-east-1"}
+        url = f"http://127.0.0.1:{ports['s3.port']}"
+        env = keys | {"AWS_ENDPOINT_URL": url, "AWS_REGION": "us-east-1"}
+        bucket = S3Store(
+            "models",
+            endpoint=url,
+            client_options={"allow_http": True},
+            retry_config={"max_retries": 0},
+            **keys,
+        )
+
+        def takes_a_write():
+            # With these keys, the first write also makes the bucket.
+            with suppress(BaseError, OSError):
+                return bucket.put("up", b"x")
+
+        with Server(command, ports["s3.port"], keys, cwd=folder) as server:
+            server.wait_until(takes_a_write, 120)
+            yield server, env

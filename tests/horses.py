@@ -52,7 +52,7 @@ def clinic(count, seed=0):
 
 
 def varied(count, seed=0):
-    """Draw many distinct horses: real ones, with their measurements nudged and some findings lost."""
+    """Draw many distinct horses: real ones, with measurements nudged and some findings lost."""
     random, real = np.random.default_rng(seed), bundled_cases()
     cases = real[random.integers(len(real), size=count)]
     for column, finding in enumerate(FINDINGS):

@@ -19,8 +19,12 @@ records = (
     .filter(lambda record: not np.isnan(record[1:]).all())
 )
 
-_keys = st.sampled_from([*HORSE_KEYS, "instances", "labels", "inputs", "version"]) | st.text(max_size=5)
-_texts = st.text(st.characters(exclude_categories=[]), max_size=8) | st.sampled_from(["adult", "lived"])
+_keys = st.sampled_from([*HORSE_KEYS, "instances", "labels", "inputs", "version"]) | st.text(
+    max_size=5
+)
+_texts = st.text(st.characters(exclude_categories=[]), max_size=8) | st.sampled_from(
+    ["adult", "lived"]
+)
 _scalars = st.none() | st.booleans() | st.integers() | st.floats() | _texts
 json_values = st.recursive(
     _scalars | st.lists(_scalars, min_size=21, max_size=21),

@@ -27,7 +27,9 @@ def imports_of(file):
 
 @pytest.mark.parametrize("folder", FORBIDDEN)
 def test_imports_point_one_way(folder):
-    imports = {(file.name, name) for file in (ROOT / folder).rglob("*.py") for name in imports_of(file)}
+    imports = {
+        (file.name, name) for file in (ROOT / folder).rglob("*.py") for name in imports_of(file)
+    }
     assert imports
     assert not {(file, name) for file, name in imports if name.startswith(FORBIDDEN[folder])}
 
@@ -37,4 +39,4 @@ def test_the_kubernetes_manifests_are_valid():
     command = [Path(sys.executable).with_name("kubernetes-validate"), "--strict", *manifests]
     run = subprocess.run(command, capture_output=True, text=True)
     # It only warns about a kind that it does not know, so count the ones that it passed.
-    assert (run.returncode, run.stdout.count("Validated")) == (0, 4), run.stdout
+    assert (run.returncode, run.stdout.count("passed for resource")) == (0, 4), run.stdout

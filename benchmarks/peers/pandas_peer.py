@@ -17,7 +17,10 @@ action, source, model_path, *out = sys.argv[1:]
 if action == "fit":
     cases = pd.read_csv(source)
     columns = make_column_transformer(
-        (make_pipeline(SimpleImputer(), StandardScaler()), make_column_selector(dtype_include="number")),
+        (
+            make_pipeline(SimpleImputer(), StandardScaler()),
+            make_column_selector(dtype_include="number"),
+        ),
         (OneHotEncoder(handle_unknown="ignore"), make_column_selector(dtype_exclude="number")),
     )
     model = make_pipeline(columns, LogisticRegression(C=0.02))

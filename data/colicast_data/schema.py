@@ -18,7 +18,7 @@ EXAMPLE = {"pulse": 88, "mucous_membrane": "pale_cyanotic", "pain": "severe_pain
 
 _NUMBER = core_schema.float_schema(strict=True)
 _TEXT = core_schema.str_schema(strict=True, max_length=200)
-_QUOTED_NUMBER = core_schema.chain_schema([_TEXT, core_schema.float_schema()])
+_QUOTED_NUMBER = core_schema.chain_schema([_TEXT, core_schema.float_schema(strict=False)])
 
 
 def _one_of(*choices: CoreSchema, wanted: str) -> GetPydanticSchema:

@@ -61,7 +61,7 @@ class Encoding:
         return table
 
     def encode_amounts(self, values: Floats) -> Floats:
-        """Return a row for each amount and a column for each horse, as numpy is quickest along rows."""
+        """Return a row for each amount, not each horse: numpy is quickest along long rows."""
         ideal, when_young, at_least, at_most, sign = self._amount_terms
         amounts: Floats = np.abs(values.T[self.sources[: len(ideal)]] - ideal)
         np.multiply(amounts, when_young, out=amounts, where=values[:, _AGE] == _YOUNG)
@@ -69,7 +69,7 @@ class Encoding:
 
     def look_up(self, table: Floats, values: Floats) -> Floats:
         """Read each horse's columns from a table laid out like `by_code`."""
-        # fmax turns NaN into code 0. An amount's number is no code, and only needs to stay in bounds.
+        # fmax turns NaN into code 0. An amount is no code, and only has to stay in bounds.
         codes = np.fmin(np.fmax(values, 0), _CODES - 1).astype(np.intp)
         cells = (codes * len(self.sources)).take(self.sources, axis=1)
         cells += self._columns

@@ -41,7 +41,7 @@ class Imputer:
 
     @classmethod
     def conditional(cls, z: Floats, observed: Floats) -> Self:
-        """Fit the factor by expectation-maximisation over the observed cells. `z` is 0 elsewhere."""
+        """Fit by expectation-maximisation over the observed cells. `z` is 0 elsewhere."""
         counts, squares = np.maximum(observed.sum(axis=0), 1), (z * z).sum(axis=0)
         zero = np.zeros(z.shape[1])
         model = cls(zero, zero + 0.5, zero + 0.75)

@@ -10,7 +10,18 @@ from colicast_data.limits import UNLIMITED
 from colicast_data.reading_options import ReadingOptions
 
 CLINIC = [
-    ["Case", "Horse", "Age (years)", "HR", "Temp (°C)", "MM", "CRT (s)", "TP (g/L)", "Outcome", "Notes"],
+    [
+        "Case",
+        "Horse",
+        "Age (years)",
+        "HR",
+        "Temp (°C)",
+        "MM",
+        "CRT (s)",
+        "TP (g/L)",
+        "Outcome",
+        "Notes",
+    ],
     ["00731", "Zoë", "9", "88", "38.5", "pale cyanotic", "3.5", "65", "PTS", "cast"],
     ["00732", "Max", "0.3", "110", "", "Normal Pink", "1.5", "n/a", "discharged", ""],
 ]

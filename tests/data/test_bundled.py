@@ -14,7 +14,9 @@ def test_the_cases_are_as_published():
 
 
 def test_no_published_value_is_refused():
-    assert np.array_equal(np.isnan(bundled_cases().values[:, :21]), np.isnan(published_values("all")))
+    assert np.array_equal(
+        np.isnan(bundled_cases().values[:, :21]), np.isnan(published_values("all"))
+    )
 
 
 def test_protein_in_grams_per_litre_is_converted():

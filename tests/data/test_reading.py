@@ -23,7 +23,12 @@ EXPECTED = [
         "capillary_refill_time": "more_3_sec",
         "total_protein": 6.5,
     },
-    {"age": "young", "pulse": 110, "mucous_membrane": "normal_pink", "capillary_refill_time": "less_3_sec"},
+    {
+        "age": "young",
+        "pulse": 110,
+        "mucous_membrane": "normal_pink",
+        "capillary_refill_time": "less_3_sec",
+    },
 ]
 RECORDS = [dict(zip(CLINIC[0], row, strict=True)) for row in CLINIC[1:]]
 
@@ -53,7 +58,13 @@ FORMS = {
     "reversed columns": text([row[::-1] for row in CLINIC]),
     "whole numbers with a point": text().replace(",88,", ",88.0,"),
     "units beside numbers": text().replace(",88,", ",88 bpm,"),
-    "a row of units": text([[h.partition(" (")[0] for h in CLINIC[0]], ["", "", "years", "", "", "", "s", "", "", ""], *CLINIC[1:]]),
+    "a row of units": text(
+        [
+            [h.partition(" (")[0] for h in CLINIC[0]],
+            ["", "", "years", "", "", "", "s", "", "", ""],
+            *CLINIC[1:],
+        ]
+    ),
     "upper case": text().upper(),
     "a workbook": workbook(CLINIC),
     "a workbook with a cover sheet": workbook([["Read me"]], [["Cases"], [], *CLINIC]),
@@ -92,7 +103,13 @@ def test_text_survives_its_encoding(encoding, name, rows_before):
         ("Peritoneal protein (g/L)\n12\n", "abdomo_protein", 1.2),
         ("pulse,reflux\n60,None\n", "nasogastric_reflux", 1),
         ("pulse,reflux,pain\n60,None,None\n", "nasogastric_reflux", np.nan),
-        (workbook([["PCV (%)"], [0.45]], change=lambda s: setattr(s["A2"], "number_format", "0%")), "packed_cell_volume", 45),
+        (
+            workbook(
+                [["PCV (%)"], [0.45]], change=lambda s: setattr(s["A2"], "number_format", "0%")
+            ),
+            "packed_cell_volume",
+            45,
+        ),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -187,7 +204,12 @@ def test_each_public_file_gives_the_bundled_probabilities(samples, version, name
 def test_the_playground_file_has_four_labels_from_other_findings(samples):
     values, faults = read((samples / "colic" / "kaggle-playground.csv").read_bytes())
     assert len(values) == 1235
-    assert [fault.partition(",")[0] for fault in faults] == ["row 69", "row 257", "row 678", "row 1189"]
+    assert [fault.partition(",")[0] for fault in faults] == [
+        "row 69",
+        "row 257",
+        "row 678",
+        "row 1189",
+    ]
     assert np.isnan(values[:, COLUMN["nasogastric_tube"]]).sum() == 80
 
 

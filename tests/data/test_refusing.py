@@ -106,20 +106,43 @@ def test_outcomes_are_read_and_rows_without_one_are_counted(content, column):
 
 def test_limits_hold_for_what_is_packed_inside_a_file():
     pq.write_table(pa.table({"pulse": pa.repeat(60, 300_000)}), many := io.BytesIO())
-    for content in (many.getvalue(), zipped("sheet.xml", bytes(2**26)), "pulse\n" + "60\n" * 200_001):
+    for content in (
+        many.getvalue(),
+        zipped("sheet.xml", bytes(2**26)),
+        "pulse\n" + "60\n" * 200_001,
+    ):
         with pytest.raises(TooLargeError, match="200,000 horses"):
             list(opened(content, REQUEST_LIMITS))
 
 
 SEEDS = [form if isinstance(form, bytes) else form.encode() for form in FORMS.values()]
 SEEDS += [text(public_rows(layout, 3), " ").encode() for layout in ("uci", "textbook")]
-PIECES = [b'"', b",", b";", b"\t", b" ", b"\n", b"\r", b"\0", b"[", b"{", b"1e999", b"None", b"\xff"]
+PIECES = [
+    b'"',
+    b",",
+    b";",
+    b"\t",
+    b" ",
+    b"\n",
+    b"\r",
+    b"\0",
+    b"[",
+    b"{",
+    b"1e999",
+    b"None",
+    b"\xff",
+]
 
 
 @settings(max_examples=1500)
 @given(
     st.sampled_from(SEEDS),
-    st.lists(st.tuples(st.floats(0, 1), st.integers(0, 12), st.sampled_from(PIECES) | st.binary(max_size=3)), max_size=5),
+    st.lists(
+        st.tuples(
+            st.floats(0, 1), st.integers(0, 12), st.sampled_from(PIECES) | st.binary(max_size=3)
+        ),
+        max_size=5,
+    ),
 )
 def test_a_mangled_file_is_read_or_refused_and_never_crashes(content, edits):
     for place, cut, piece in edits:

@@ -23,12 +23,19 @@ def csv_cells(texts, heading="text"):
     return [row[0] for row in csv.reader(io.StringIO(content, newline=""))]
 
 
-@given(st.lists(st.text().filter(lambda text: not set(text[:99]) & set("=+-@") and text[:1] not in "\t\r"), min_size=1))
+@given(
+    st.lists(
+        st.text().filter(lambda text: not set(text[:99]) & set("=+-@") and text[:1] not in "\t\r"),
+        min_size=1,
+    )
+)
 def test_any_text_comes_back_from_csv_unchanged(texts):
     assert csv_cells(texts)[1:] == texts
 
 
-@pytest.mark.parametrize("text", ["=1+1", "@SUM(A1)", "+cmd|' /C calc'!A0", "-2+3", " =A1", "\t=A1", "=\nA1"])
+@pytest.mark.parametrize(
+    "text", ["=1+1", "@SUM(A1)", "+cmd|' /C calc'!A0", "-2+3", " =A1", "\t=A1", "=\nA1"]
+)
 def test_a_formula_is_neutralised_in_cells_and_headings(text):
     assert csv_cells([text], heading=text) == [f"'{text}"] * 2
 

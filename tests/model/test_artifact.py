@@ -32,7 +32,9 @@ def test_a_format_1_artifact_still_gives_its_answers():
     assert version.card.cases == 366
 
 
-@pytest.mark.parametrize("options", [{"c": 1}, {"encoding": "raw", "imputation": "zero", "penalty": "none"}])
+@pytest.mark.parametrize(
+    "options", [{"c": 1}, {"encoding": "raw", "imputation": "zero", "penalty": "none"}]
+)
 def test_a_saved_and_loaded_model_gives_the_same_answers(options):
     version, values = train(None, TrainingOptions(**options)), bundled_cases().values
     loaded = artifact.loads(artifact.dumps(version))

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 from benchmarks import accuracy, adaptation, intervals
 from colicast_data.bundled import bundled_cases
@@ -49,7 +48,9 @@ def test_a_worse_finding_never_improves_the_outlook(predictor, record):
     for name, steps in WORSENING.items():
         finding, horses = FINDINGS[COLUMN[name]], np.tile(record, (len(steps), 1))
         is_graded = isinstance(finding, Graded)
-        horses[:, COLUMN[name]] = [finding.labels.index(s) + 1 for s in steps] if is_graded else steps
+        horses[:, COLUMN[name]] = (
+            [finding.labels.index(s) + 1 for s in steps] if is_graded else steps
+        )
         scores = predictor.score(horses)
         assert (np.diff(scores.survival) <= 1e-12).all(), name
         assert (np.diff(scores.surgical_lesion) >= -1e-12).all(), name
@@ -74,7 +75,9 @@ def test_a_missing_value_scores_as_the_training_mean_or_zero(imputation):
 def test_contributions_sum_to_the_log_odds(predictor, record):
     scores = predictor.score(record[None])
     why = explain(predictor, scores.design)
-    assert why.baseline + why.contributions.sum() == pytest.approx(log_odds(scores.survival), abs=1e-9)
+    assert why.baseline + why.contributions.sum() == pytest.approx(
+        log_odds(scores.survival), abs=1e-9
+    )
     assert not why.contributions[0, np.isnan(record)].any()
     assert not why.potential[0, ~np.isnan(record)].any()
     assert why.interval[0, 0] < scores.survival[0] < why.interval[0, 1]
@@ -100,7 +103,9 @@ def test_surgery_has_no_weight(version):
 
 
 def test_the_default_model_meets_its_accuracy_targets():
-    error, auc, brier, _, brier_4, slope_4, lesion_auc, lesion_brier = accuracy.figures(accuracy.colicast)
+    error, auc, brier, _, brier_4, slope_4, lesion_auc, lesion_brier = accuracy.figures(
+        accuracy.colicast
+    )
     assert (error <= 0.245, auc >= 0.805, brier <= 0.172) == (True, True, True)
     assert (brier_4 <= 0.185, 0.8 <= slope_4 <= 1.25) == (True, True)
     assert (lesion_auc >= 0.78, lesion_brier <= 0.174) == (True, True)

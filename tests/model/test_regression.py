@@ -47,16 +47,22 @@ def test_the_gradient_and_hessian_match_finite_differences(classes):
 def test_an_unpenalised_fit_matches_statsmodels(rows):
     x, y = problem(rows)
     expected = sm.Logit(y, sm.add_constant(x)).fit(disp=False, tol=1e-12).params
-    np.testing.assert_allclose(weights_of(LogisticRegression("none").fit(x, y)), expected, atol=1e-6)
+    np.testing.assert_allclose(
+        weights_of(LogisticRegression("none").fit(x, y)), expected, atol=1e-6
+    )
 
 
 @pytest.mark.parametrize("c", [0.01, 1, 100])
 @pytest.mark.parametrize("data", [problem(), load_iris(return_X_y=True)], ids=["binary", "softmax"])
 def test_an_l2_fit_matches_scikit_learn(data, c):
-    theirs = sklearn.linear_model.LogisticRegression(C=c, solver="newton-cholesky", tol=1e-12).fit(*data)
+    theirs = sklearn.linear_model.LogisticRegression(C=c, solver="newton-cholesky", tol=1e-12).fit(
+        *data
+    )
     ours = LogisticRegression(C=c).fit(*data)
     np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=1e-6)
-    np.testing.assert_allclose(ours.predict_proba(data[0]), theirs.predict_proba(data[0]), atol=1e-6)
+    np.testing.assert_allclose(
+        ours.predict_proba(data[0]), theirs.predict_proba(data[0]), atol=1e-6
+    )
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -65,7 +71,7 @@ def test_an_l1_fit_meets_the_conditions_for_a_minimum(seed):
     x[:, 1], x[:, 2] = x[:, 0], 7
     y = y + (seed > 8) * (x[:, 3] > 1) * 2 * y
     c = [0.03, 1, 30, 0.3][seed % 4]
-    model = LogisticRegression("l1", C=c, tol=1e-12).fit(x, y)
+    model = LogisticRegression("l1", C=c, tol=1e-15).fit(x, y)
     errors = model.predict_proba(x) - (y[:, None] == model.classes_)
     slope = c * errors[:, -len(model.coef_) :].T @ x
     is_zero = model.coef_ == 0
@@ -112,7 +118,9 @@ def test_a_column_too_rare_for_the_sample_is_still_fitted():
     x, y = problem(40_000)
     x[:, 0] = np.arange(len(x)) < 8
     expected = sm.Logit(y, sm.add_constant(x)).fit(disp=False).params
-    np.testing.assert_allclose(weights_of(LogisticRegression("none").fit(x, y)), expected, atol=1e-3)
+    np.testing.assert_allclose(
+        weights_of(LogisticRegression("none").fit(x, y)), expected, atol=1e-3
+    )
 
 
 @pytest.mark.parametrize("x", [[0, 1, 2, 3], [0, 1, 1, 3]], ids=["wholly", "partly"])
@@ -154,7 +162,9 @@ def test_bad_input_gets_a_clear_message(x, y, params, words):
 def test_it_works_in_a_pipeline_and_a_grid_search():
     x, y = problem()
     grid = {"logisticregression__C": [1e-4, 1], "logisticregression__penalty": ["l1", "l2"]}
-    search = GridSearchCV(make_pipeline(StandardScaler(), LogisticRegression()), grid, scoring="neg_log_loss")
+    search = GridSearchCV(
+        make_pipeline(StandardScaler(), LogisticRegression()), grid, scoring="neg_log_loss"
+    )
     search.fit(x, np.where(y, "lived", "died"))
     assert search.best_params_["logisticregression__C"] == 1
     assert set(search.predict(x)) == {"lived", "died"}
@@ -183,9 +193,13 @@ def test_improved_sgd_visits_each_row_once_a_pass_with_its_own_step():
 def test_the_textbook_figures(samples):
     points = np.loadtxt(samples / "tables" / "book-two-features.txt")
     x, y = points[:, :2], points[:, 2]
-    batch, one_pass, improved = (LogisticRegression("none", solver=s, random_state=0).fit(x, y) for s in TEXTBOOK)
+    batch, one_pass, improved = (
+        LogisticRegression("none", solver=s, random_state=0).fit(x, y) for s in TEXTBOOK
+    )
     np.testing.assert_allclose(weights_of(batch), [4.12414349, 0.48007329, -0.6168482], atol=1e-8)
-    np.testing.assert_allclose(weights_of(one_pass), [1.01702007, 0.85914348, -0.36579921], atol=1e-8)
+    np.testing.assert_allclose(
+        weights_of(one_pass), [1.01702007, 0.85914348, -0.36579921], atol=1e-8
+    )
     assert (batch.score(x, y), one_pass.score(x, y)) == (0.96, 0.72)
     assert improved.score(x, y) >= 0.9
 

@@ -54,7 +54,9 @@ def test_a_sheet_of_seven_columns_keeps_what_the_base_knows():
     horses[:, COLUMN["abdominal_distention"]] = 1, 4
     scores = adapted.predictor.score(horses)
     assert scores.survival[0] > scores.survival[1] + 0.05
-    np.testing.assert_equal(scores.surgical_lesion, bundled_model().predictor.score(horses).surgical_lesion)
+    np.testing.assert_equal(
+        scores.surgical_lesion, bundled_model().predictor.score(horses).surgical_lesion
+    )
     assert (adapted.card.base.version, adapted.card.surgical_lesion) == ("bundled", None)
 
 
@@ -112,10 +114,14 @@ def test_the_figures_match_scikit_learn_and_statsmodels(version):
     assert result.metrics.log_loss == pytest.approx(metrics.log_loss(y, p))
     assert result.confusion.false_negative == metrics.confusion_matrix(y, p > 0.5)[1, 0]
     wrong = round(result.metrics.error_rate * len(y))
-    assert result.intervals.error_rate == pytest.approx(sm.stats.proportion_confint(wrong, len(y), method="wilson"))
+    assert result.intervals.error_rate == pytest.approx(
+        sm.stats.proportion_confint(wrong, len(y), method="wilson")
+    )
     slope = sm.Logit(y, sm.add_constant(log_odds(p))).fit(disp=False).params[1]
     shift = sm.Logit(y, np.ones(len(y)), offset=log_odds(p)).fit(disp=False).params[0]
-    assert (result.calibration.slope, result.calibration.intercept) == pytest.approx((slope, shift), abs=1e-5)
+    assert (result.calibration.slope, result.calibration.intercept) == pytest.approx(
+        (slope, shift), abs=1e-5
+    )
 
 
 def test_the_auc_interval_matches_a_bootstrap(version):

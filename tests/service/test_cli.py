@@ -57,13 +57,22 @@ def test_output_never_destroys_the_input_or_an_earlier_output(cli, sheet):
     Path("link.csv").symlink_to(sheet)
     assert "input file" in cli("predict", sheet, "--out", "link.csv", status=2).stderr
     Path("out.csv").write_text("earlier")
-    cli("predict", "-", "--out", "out.csv", stdin="HR,x\n" + "60,a\n" * 500_000 + '60,"open\n', status=1)
+    cli(
+        "predict",
+        "-",
+        "--out",
+        "out.csv",
+        stdin="HR,x\n" + "60,a\n" * 500_000 + '60,"open\n',
+        status=1,
+    )
     assert (sheet.read_text("utf-8"), Path("out.csv").read_text()) == (text(), "earlier")
     assert not list(Path().glob(".*"))
 
 
 def test_an_empty_store_scores_with_the_bundled_model_and_stays_empty(cli, sheet):
-    bundled, stored = (rows_of(cli("predict", sheet, *flags).stdout) for flags in (["--store", "new"], []))
+    bundled, stored = (
+        rows_of(cli("predict", sheet, *flags).stdout) for flags in (["--store", "new"], [])
+    )
     assert [row[10] for row in bundled] == [row[10] for row in stored]
     assert not Path("new").exists()
 
@@ -103,7 +112,10 @@ def test_each_textbook_solver_trains(cli, solver):
 def test_training_and_scoring_never_import_fastapi(store, sheet):
     for command in ([ROOT / "model" / "train.py", "--c", "1"], [COLICAST, "predict", sheet]):
         run = subprocess.run(
-            [sys.executable, "-X", "importtime", *command, "--store", store], capture_output=True, text=True, check=True
+            [sys.executable, "-X", "importtime", *command, "--store", store],
+            capture_output=True,
+            text=True,
+            check=True,
         )
         assert "numpy" in run.stderr
         assert not re.search(r"\| +(fastapi|starlette|sklearn)\n", run.stderr)

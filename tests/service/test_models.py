@@ -40,7 +40,9 @@ def test_each_form_of_the_cases_trains_the_same_model(server):
     bodies = [
         as_csv(named_cases(cases)),
         json.dumps({"instances": named_cases(cases)}),
-        json.dumps({"instances": list(map(as_values, cases.values)), "labels": cases.lived.tolist()}),
+        json.dumps(
+            {"instances": list(map(as_values, cases.values)), "labels": cases.lived.tolist()}
+        ),
     ]
     cards = [server.client.post("/train", content=body, headers=AUTH).json() for body in bodies]
     assert len({(card["data_hash"], card["metrics"]["brier"]) for card in cards}) == 1
@@ -55,8 +57,12 @@ def test_a_finding_that_the_version_never_saw_is_noted(server):
     assert answer["surgical_lesion_probability"] is None
 
 
-@pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer wrong"}, {"Authorization": b"Bearer \xe9"}])
-@pytest.mark.parametrize("request_line", ["POST /train?c=x", "PUT /models/active", "DELETE /models/initial"])
+@pytest.mark.parametrize(
+    "headers", [{}, {"Authorization": "Bearer wrong"}, {"Authorization": b"Bearer \xe9"}]
+)
+@pytest.mark.parametrize(
+    "request_line", ["POST /train?c=x", "PUT /models/active", "DELETE /models/initial"]
+)
 def test_every_change_needs_the_token(client, request_line, headers):
     answer = client.request(*request_line.split(), headers=headers)
     assert answer.status_code == 401
@@ -73,7 +79,9 @@ def test_too_few_of_an_outcome_is_refused(client):
 def test_predictions_go_on_during_a_training_and_killing_it_changes_nothing(server, store):
     before, sheet = sorted(store.iterdir()), as_csv(named_cases(varied(3000)))
     with ThreadPoolExecutor(1) as pool:
-        training = pool.submit(server.client.post, "/train?solver=improved-sgd", content=sheet, headers=AUTH)
+        training = pool.submit(
+            server.client.post, "/train?solver=improved-sgd", content=sheet, headers=AUTH
+        )
         (child,) = wait_for(server.process.children)
         assert served(server.client) == "initial"
         child.kill()
@@ -89,13 +97,18 @@ def test_a_worker_keeps_its_model_through_damage(server, store):
     (store / "active.json").write_text('{"version": "broken"}')
     assert served(server.client) == "initial"
     assert "cut short" in server.client.get("/health").json()["detail"]
-    assert server.client.put("/models/active", json={"version": "broken"}, headers=AUTH).status_code == 409
+    assert (
+        server.client.put("/models/active", json={"version": "broken"}, headers=AUTH).status_code
+        == 409
+    )
     server.client.put("/models/active", json={"version": "initial"}, headers=AUTH)
     assert server.client.get("/health").json()["status"] == "ok"
 
 
 def publish(store, cases, **options):
-    return trainings.publish(Store(str(store)), trainings.run(cases, None, TrainOptions(**options), None))
+    return trainings.publish(
+        Store(str(store)), trainings.run(cases, None, TrainOptions(**options), None)
+    )
 
 
 def test_ten_more_cases_activate_and_shuffled_outcomes_do_not(store):
@@ -112,7 +125,11 @@ def test_ten_more_cases_activate_and_shuffled_outcomes_do_not(store):
 @pytest.mark.parametrize(
     ("cases", "options", "words"),
     [
-        (replace(bundled_cases(), lived=1 - bundled_cases().lived), {"encoding": "raw"}, "look reversed"),
+        (
+            replace(bundled_cases(), lived=1 - bundled_cases().lived),
+            {"encoding": "raw"},
+            "look reversed",
+        ),
         (clinic(60), {"base": "none", "c": 1e-6}, "worse on these cases"),
         (None, {"c": 0.02}, "learned from the bundled cases"),
         (clinic(49), {}, "fewer than half"),
@@ -120,7 +137,9 @@ def test_ten_more_cases_activate_and_shuffled_outcomes_do_not(store):
         (clinic(100), {"activate": "never"}, "activate=never"),
     ],
 )
-def test_a_likely_mistake_is_saved_but_does_not_replace_a_clinics_model(store, cases, options, words):
+def test_a_likely_mistake_is_saved_but_does_not_replace_a_clinics_model(
+    store, cases, options, words
+):
     active = publish(store, clinic(100), c=0.02).version
     answer = publish(store, cases, **options)
     assert words in answer.reason

@@ -14,7 +14,10 @@ def test_each_example_for_scoring_works(client):
 
 
 def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(server, tmp_path):
-    checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+    checks = (
+        "not_a_server_error,status_code_conformance,"
+        "content_type_conformance,response_schema_conformance"
+    )
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"),
         *("--seed=0", "--max-examples=25", "--phases=examples,fuzzing", f"--checks={checks}"),

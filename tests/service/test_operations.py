@@ -40,10 +40,14 @@ def test_a_made_token_is_printed_once_and_works(tmp_path):
 def test_workers_follow_activations_share_metrics_and_end_with_their_parent(store, cli):
     with harness.colicast(store, "--workers", "2") as server:
         server.client.post("/train?c=1", headers=AUTH)
-        for version in [card["version"] for card in server.client.get("/models").json()["models"]] * 2:
+        for version in [
+            card["version"] for card in server.client.get("/models").json()["models"]
+        ] * 2:
             cli("models", "activate", version)
             with ThreadPoolExecutor(5) as pool:
-                answers = pool.map(lambda _: fresh(server, "POST", "/predict", json=EXAMPLE), range(25))
+                answers = pool.map(
+                    lambda _: fresh(server, "POST", "/predict", json=EXAMPLE), range(25)
+                )
             assert {answer.json()["model_version"] for answer in answers} == {version}
 
         def counts():
@@ -51,16 +55,19 @@ def test_workers_follow_activations_share_metrics_and_end_with_their_parent(stor
             return {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
 
         wait_for(lambda: all(counts().get(("colicast_horses_total",)) == 100 for _ in range(6)))
-        assert counts().items() >= {
-            ("colicast_requests_total", "/predict", "200"): 100,
-            ("colicast_request_seconds_count", "/predict", "200"): 100,
-            ("colicast_imputed_total", "age"): 100,
-            ("colicast_imputed_total", "pulse"): 0,
-            ("colicast_survival_probability_bucket", "0.5"): 100,
-            ("colicast_survival_probability_bucket", "0.1"): 0,
-            ("colicast_trainings_total", "activated"): 1,
-            ("colicast_active_model", "initial"): 1,
-        }.items()
+        assert (
+            counts().items()
+            >= {
+                ("colicast_requests_total", "/predict", "200"): 100,
+                ("colicast_request_seconds_count", "/predict", "200"): 100,
+                ("colicast_imputed_total", "age"): 100,
+                ("colicast_imputed_total", "pulse"): 0,
+                ("colicast_survival_probability_bucket", "0.5"): 100,
+                ("colicast_survival_probability_bucket", "0.1"): 0,
+                ("colicast_trainings_total", "activated"): 1,
+                ("colicast_active_model", "initial"): 1,
+            }.items()
+        )
 
         children = server.process.children(recursive=True)
         assert len(children) >= 3
@@ -87,8 +94,13 @@ def test_sigterm_lets_a_training_finish(server):
 
 def test_the_log_has_the_request_id_and_no_patient_data_or_token(shared_server):
     client = shared_server.client
-    made = client.post("/predict?ignore=Bella", json=EXAMPLE | {"id": "Bella"}).headers["x-request-id"]
-    assert client.get("/Bella", headers={"X-Request-ID": "trace-1"}).headers["x-request-id"] == "trace-1"
+    made = client.post("/predict?ignore=Bella", json=EXAMPLE | {"id": "Bella"}).headers[
+        "x-request-id"
+    ]
+    assert (
+        client.get("/Bella", headers={"X-Request-ID": "trace-1"}).headers["x-request-id"]
+        == "trace-1"
+    )
     assert client.get("/health", headers={"X-Request-ID": "a b"}).headers["x-request-id"] != "a b"
     wait_for(lambda: "trace-1" in shared_server.log())
     assert re.search(f"POST /predict 200 .* {made}\n", shared_server.log())
@@ -130,7 +142,9 @@ def test_expect_continue_and_pipelined_requests_are_answered(shared_server):
     rest, body = b"Content-Length: 13\r\n\r\n", b'{"pulse": 60}'
     with connect(shared_server, POST + b"Expect: 100-continue\r\n" + rest) as connection:
         assert connection.recv(100).startswith(b"HTTP/1.1 100")
-        connection.sendall(body + POST + rest + body + POST + b"Connection: close\r\n" + rest + body)
+        connection.sendall(
+            body + POST + rest + body + POST + b"Connection: close\r\n" + rest + body
+        )
         with connection.makefile("rb") as answers:
             assert answers.read().count(b"survival_probability") == 3
 
@@ -143,6 +157,7 @@ def test_stalled_clients_are_timed_out_and_uploads_past_the_budget_are_told_to_r
     def upload():
         return server.client.post("/predict", content=b'{"pulse": 60}' + b" " * 2_000_000)
 
+    time.sleep(1)  # Lets the three large bodies claim their memory first.
     assert wait_for(lambda: upload().headers.get("Retry-After"))
     assert server.client.post("/predict", json=EXAMPLE).status_code == 200
     for connection in stalled:
@@ -155,7 +170,9 @@ def test_stalled_clients_are_timed_out_and_uploads_past_the_budget_are_told_to_r
 def test_jobs_are_capped_in_number_memory_and_time():
     async def scenario():
         jobs = Jobs("uploads", running=1, waiting=0, seconds=30)
-        done, refused = await asyncio.gather(jobs.run(abs, -1), jobs.run(abs, -2), return_exceptions=True)
+        done, refused = await asyncio.gather(
+            jobs.run(abs, -1), jobs.run(abs, -2), return_exceptions=True
+        )
         assert (done, type(refused)) == (1, BusyError)
         with pytest.raises(TooLargeError, match="memory"):
             await jobs.run(bytearray, 3 * 2**30)

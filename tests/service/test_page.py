@@ -28,8 +28,14 @@ def open_page(browser, request):
     faults, hosts = [], set()
     page.on("pageerror", faults.append)
     page.on("dialog", faults.append)
-    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith("http") and hosts.add(request.url.split("/")[2]))
+    page.on(
+        "console",
+        lambda message: "Content Security" in message.text and faults.append(message.text),
+    )
+    page.on(
+        "request",
+        lambda request: request.url.startswith("http") and hosts.add(request.url.split("/")[2]),
+    )
 
     def visit(server, path="/"):
         page.goto(server.url + path)
@@ -47,7 +53,9 @@ def check_access(page):
 
 
 def choose(page, form, content):
-    page.set_input_files(f"{form} [type=file]", {"name": "cases.csv", "mimeType": "text/csv", "buffer": content})
+    page.set_input_files(
+        f"{form} [type=file]", {"name": "cases.csv", "mimeType": "text/csv", "buffer": content}
+    )
 
 
 def test_fill_in_correct_and_clear(open_page, shared_server):

@@ -46,7 +46,9 @@ def test_a_value_beyond_the_training_cases_is_held_and_noted(client):
 def test_every_form_of_a_horse_gives_the_same_answer_alone_or_in_a_batch(client, record):
     named, values = by_name(record), as_values(record)
     alone = predict(client, named)
-    assert predict(client, {"features": values}) == predict(client, named, "?version=initial") == alone
+    assert (
+        predict(client, {"features": values}) == predict(client, named, "?version=initial") == alone
+    )
     del alone["model_version"]
     batch = predict(client, {"instances": [*HORSES[:7], values, named, {"features": values}]})
     assert batch["predictions"][7:] == [alone] * 3
@@ -59,37 +61,50 @@ def test_every_form_of_a_horse_gives_the_same_answer_alone_or_in_a_batch(client,
 def test_no_json_value_yields_a_500(client, value):
     for route in ("/predict", "/evaluate", "/v2/models/colic/infer"):
         assert client.post(route, content=json.dumps(value)).status_code in (200, 400, 422)
-    assert client.put("/models/active", content=json.dumps(value), headers=AUTH).status_code in (404, 422)
+    assert client.put("/models/active", content=json.dumps(value), headers=AUTH).status_code in (
+        404,
+        422,
+    )
 
 
 def test_horses_that_arrive_together_each_get_their_own_answer_or_error(client):
     def ask(number):
-        return client.post("/predict", json={"id": number, "pulse": 60 if number % 5 else 1000 + number})
+        return client.post(
+            "/predict", json={"id": number, "pulse": 60 if number % 5 else 1000 + number}
+        )
 
     with ThreadPoolExecutor(16) as pool:
         for number, answer in enumerate(pool.map(ask, range(300))):
             if number % 5:
                 assert answer.json()["id"] == number
             else:
-                assert [e["msg"][:11] for e in answer.json()["detail"]] == [f"pulse: {1000 + number}"]
+                assert [e["msg"][:11] for e in answer.json()["detail"]] == [
+                    f"pulse: {1000 + number}"
+                ]
 
 
 @pytest.mark.parametrize("content_type", [None, "application/x-www-form-urlencoded", "text/csv"])
 def test_json_is_read_whatever_the_content_type(client, content_type):
     headers = {"Content-Type": content_type} if content_type else {}
-    answer = client.post("/predict", content=b"\xef\xbb\xbf" + json.dumps(EXAMPLE).encode(), headers=headers)
+    answer = client.post(
+        "/predict", content=b"\xef\xbb\xbf" + json.dumps(EXAMPLE).encode(), headers=headers
+    )
     assert answer.json() == predict(client, EXAMPLE)
 
 
 def test_a_large_batch_is_answered_like_a_small_one(client):
-    assert predict(client, HORSES * 10)["predictions"] == predict(client, HORSES)["predictions"] * 10
+    assert (
+        predict(client, HORSES * 10)["predictions"] == predict(client, HORSES)["predictions"] * 10
+    )
 
 
 def test_an_explanation_adds_up(client):
     answer = predict(client, EXAMPLE, "?explain=true")
     p = answer["survival_probability"]
     assert answer["contributions"].keys() == EXAMPLE.keys()
-    assert answer["baseline"] + sum(answer["contributions"].values()) == pytest.approx(math.log(p / (1 - p)))
+    assert answer["baseline"] + sum(answer["contributions"].values()) == pytest.approx(
+        math.log(p / (1 - p))
+    )
     assert answer["interval"][0] < p < answer["interval"][1]
     assert len(set(answer["examine_next"]) & set(answer["imputed"]) - {"surgery"}) == 3
 
@@ -97,7 +112,10 @@ def test_an_explanation_adds_up(client):
 def test_a_table_comes_raw_or_as_a_form_and_returns_as_json_or_csv(client):
     rows = [*CLINIC, ["00733", "=1+1", "5", "660", *[""] * 6]]
     answer = client.post("/predict", content=text(rows)).json()
-    assert client.post("/predict", files={"file": workbook(CLINIC)}).json()["predictions"] == answer["predictions"][:2]
+    assert (
+        client.post("/predict", files={"file": workbook(CLINIC)}).json()["predictions"]
+        == answer["predictions"][:2]
+    )
     assert answer["columns"]["not_read"] == ["Horse", "Notes"]
     assert answer["predictions"][2].keys() == {"id", "error"}
     scored = client.post("/predict", content=text(rows), headers={"Accept": "text/csv"})

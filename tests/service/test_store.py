@@ -96,7 +96,9 @@ def test_an_activation_that_races_a_deletion_never_points_at_nothing(place, name
             name = Store(place).add(named(f"v{number}")).name
             activated, deleted = pool.map(attempt, [Store.activate, Store.delete], [name] * 2)
             assert activated != deleted
-            assert (Store(place).active_name() == name) == (name in Store(place).names()) == activated
+            assert (
+                (Store(place).active_name() == name) == (name in Store(place).names()) == activated
+            )
 
 
 def test_a_write_from_a_stale_read_is_refused(place):

@@ -14,26 +14,48 @@ VALUES = np.nan_to_num(bundled_cases().values[:5, :21])
 
 
 def tensor(**changes):
-    findings = {"name": "findings", "shape": [5, 21], "datatype": "FP64", "data": VALUES.ravel().tolist()}
+    findings = {
+        "name": "findings",
+        "shape": [5, 21],
+        "datatype": "FP64",
+        "data": VALUES.ravel().tolist(),
+    }
     return {"inputs": [findings | changes]}
 
 
 @pytest.fixture(scope="module")
 def expected(client):
     answers = client.post("/predict", json=VALUES.tolist()).json()["predictions"]
-    return {name: [a[name] for a in answers] for name in ("survival_probability", "surgical_lesion_probability")}
+    return {
+        name: [a[name] for a in answers]
+        for name in ("survival_probability", "surgical_lesion_probability")
+    }
 
 
 def outputs(answer):
-    return {output["name"]: output["data"] for output in answer.raise_for_status().json()["outputs"]}
+    return {
+        output["name"]: output["data"] for output in answer.raise_for_status().json()["outputs"]
+    }
 
 
 def test_flat_nested_and_binary_tensors_give_the_answers_of_predict(client, expected):
     assert outputs(client.post(INFER, json=tensor())) == expected
-    assert outputs(client.post("/v2/models/colic/versions/initial/infer", json=tensor(data=VALUES.tolist()))) == expected
-    header = json.dumps({"inputs": [{"name": "findings", "shape": [5, 21], "datatype": "FP32"}]}).encode()
+    assert (
+        outputs(
+            client.post(
+                "/v2/models/colic/versions/initial/infer", json=tensor(data=VALUES.tolist())
+            )
+        )
+        == expected
+    )
+    header = json.dumps(
+        {"inputs": [{"name": "findings", "shape": [5, 21], "datatype": "FP32"}]}
+    ).encode()
     length = {"Inference-Header-Content-Length": str(len(header))}
-    assert outputs(client.post(INFER, content=header + VALUES.astype("<f4").tobytes(), headers=length)) == expected
+    assert (
+        outputs(client.post(INFER, content=header + VALUES.astype("<f4").tobytes(), headers=length))
+        == expected
+    )
     assert client.post(INFER, content=header + b"short", headers=length).status_code == 400
 
 
@@ -55,7 +77,9 @@ def test_a_bad_tensor_gets_the_protocols_error(client, changes, words):
     assert words in answer.json()["error"]
 
 
-@pytest.mark.parametrize("path", ["/v2/models/other", "/v2/models/colic/versions/gone/ready", "/v2/x"])
+@pytest.mark.parametrize(
+    "path", ["/v2/models/other", "/v2/models/colic/versions/gone/ready", "/v2/x"]
+)
 def test_what_does_not_exist_is_a_404(client, path):
     answer = client.get(path)
     assert (answer.status_code, list(answer.json())) == (404, ["error"])

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from colicast_data.files.grid import HEAD_ROWS, Block, Grid, Row, block_of, used_width
-from colicast_data.files.headings import names_one_column
+from colicast_data.files.headings import meaning_of, names_one_column
 from colicast_data.files.text import opened_as_text
 from colicast_data.problems import BadInputError
 
@@ -61,21 +61,22 @@ def _split(text: str, delimiter: str) -> list[Row]:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """Choose the delimiter that cuts the most lines into one same number of cells.
+    """Choose the delimiter that finds the most headings, and then that cuts the most lines alike.
 
-    Decimal commas and notes can cut many lines alike, but not the header too. On a tie the rarer
-    character wins, and spaces count only where little else does.
+    On a tie the rarer character wins, and spaces count only where little else does.
     """
-    sample = "".join(lines[:100])[:_LONGEST_ROW]
     if lines and names_one_column(lines[0]):
         return "\t"
+    sample = "".join(lines[:100])[:_LONGEST_ROW]
 
-    def evenness(delimiter: str) -> float:
-        widths = [len(row) for row in _split(sample, delimiter) if used_width(row)]
-        even = max(Counter(width for width in widths if width > 1).values(), default=0)
-        return even * (0.6 if delimiter == " " else 1)
+    def merit(delimiter: str) -> tuple[int, float]:
+        rows = [row for row in _split(sample, delimiter) if len(row) > 1 and used_width(row)]
+        headings = max((len(set(map(meaning_of, row)) - {None}) for row in rows[:10]), default=0)
+        alike = max(Counter(map(len, rows)).values(), default=0)
+        # A word or two of a title may happen to name a finding.
+        return (max(headings - 1, 0), alike * 0.6) if delimiter == " " else (headings, alike)
 
-    return max(_DELIMITERS, key=evenness)
+    return max(_DELIMITERS, key=merit)
 
 
 def _whole_rows(chunk: str, text: TextIO, delimiter: str, first: int) -> bytes:

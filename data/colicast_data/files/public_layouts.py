@@ -37,10 +37,11 @@ def public_layout(head: list[Row], filled: list[int], has_header: bool) -> Layou
         else []
     )
 
+    is_unnamed = not has_header and (header is None or _counts_columns(head[header]))
     for columns in _candidate_columns(rows):
         if len(columns) == len(UCI) and _looks_like_uci(rows, columns):
             names, zero_is_missing = UCI, False
-        elif len(columns) - POSITIONAL in (0, 1) and header is None and not has_header:
+        elif len(columns) - POSITIONAL in (0, 1) and is_unnamed:
             names, zero_is_missing = (*_TEXTBOOK, "outcome"), True
         else:
             continue
@@ -92,8 +93,13 @@ def _is_numbers(row: Row) -> bool:
     if len(row) < POSITIONAL or len(row) > 2 * len(UCI):
         return False
     numbers = [bare_number(cell) for cell in row if not is_missing(cell)]
-    is_pandas_header = numbers == list(range(len(numbers))) and len(numbers) >= POSITIONAL
-    return numbers.count(None) <= min(2, len(numbers) / 2 - 1) and not is_pandas_header
+    return numbers.count(None) <= min(2, len(numbers) / 2 - 1) and not _counts_columns(row)
+
+
+def _counts_columns(row: Row) -> bool:
+    """pandas heads columns that have no names 0, 1, 2 and so on."""
+    numbers = [bare_number(cell) for cell in row if cell.strip()]
+    return len(numbers) >= POSITIONAL and numbers == list(range(len(numbers)))
 
 
 def _has_numbers(row: Row) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 
 from colicast_data.findings import Floats, Integers, Mask
 
-_CELLS_IN_CACHE = 2**17
+_CELLS_IN_CACHE = 2**19
 
 
 def sigmoid(margin: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from colicast_data.findings import Floats
 from colicast_model.regression.loss import Loss
 from colicast_model.regression.problem import Penalty, Solution
-from colicast_model.regression.quadratic import best_step
+from colicast_model.regression.quadratic import step_down
 
 TOLERANCE = 1e-8
 MAX_ITERATIONS = 100
@@ -15,7 +15,7 @@ MAX_ITERATIONS = 100
 _SAMPLE_EVERY = 8
 _SAMPLE_ROWS_PER_WEIGHT = 40
 _SAMPLE_ROWS = 1000
-_SAMPLE_TOLERANCE = 1e-3
+_SAMPLE_TOLERANCE = 1e-2
 
 
 class _Objective:
@@ -36,7 +36,7 @@ class _Objective:
 
     def step(self, weights: Floats, gradient: Floats, hessian: Floats) -> tuple[Floats, float]:
         """Return the Newton step, and the fall in the objective that its slope promises."""
-        step = best_step(hessian, gradient, weights, self.l1, self.non_negative)
+        step = step_down(hessian, gradient, weights, self.l1, self.non_negative)
         return step, -(gradient @ step + self.l1 @ (np.abs(weights + step) - np.abs(weights)))
 
 
@@ -47,11 +47,13 @@ def newton(
     start: Floats | None = None,
     tolerance: float = TOLERANCE,
     max_iterations: int = MAX_ITERATIONS,
+    rough: bool = False,
 ) -> Solution:
     """Minimise `loss + penalty`, until a step promises less than `tolerance` of the objective.
 
     On a long table the Hessian costs far more than the gradient. So the fit starts from that of a
     sample of the rows, takes the sample's Hessian, and corrects it from the gradients as it goes.
+    A `rough` fit, which needs no exact last step, corrects its Hessian in that way on any table.
     """
     objective = _Objective(loss, penalty)
     sample = _sample(loss)
@@ -76,7 +78,8 @@ def newton(
             step = step / 2
         weights = weights + step
 
-        if sample is not None and not halvings and gain < last_gain / 10:
+        is_quick = not halvings and gain < last_gain / (3 if rough else 10)
+        if is_quick and (rough or sample is not None):
             hessian = _bfgs_update(hessian, step, new_gradient - gradient)
         else:
             hessian = loss.hessian(weights) + objective.l2_hessian
@@ -97,9 +100,9 @@ def _sample(loss: Loss) -> Loss | None:
 def _first_weights(loss: Loss, sample: Loss | None, penalty: Penalty) -> Floats:
     if sample is not None:
         share = replace(penalty, l2=penalty.l2 / _SAMPLE_EVERY, l1=penalty.l1 / _SAMPLE_EVERY)
-        rough = newton(sample, share, tolerance=_SAMPLE_TOLERANCE, max_iterations=12)
-        if rough.converged:
-            return rough.weights
+        fit = newton(sample, share, tolerance=_SAMPLE_TOLERANCE, max_iterations=12, rough=True)
+        if fit.converged:
+            return fit.weights
     return loss.start()
 
 

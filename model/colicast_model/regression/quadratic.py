@@ -1,47 +1,41 @@
-"""The problem inside each Newton step: the lowest point of a quadratic, with corners at zero."""
+"""The problem inside each Newton step: go down a quadratic that has corners at zero."""
 
 import numpy as np
 
 from colicast_data.findings import Floats, Mask
 
 
-def best_step(
+def step_down(
     hessian: Floats, gradient: Floats, weights: Floats, l1: Floats, non_negative: Mask
 ) -> Floats:
-    """Return the d that minimises g'd + d'Hd / 2 + sum(l1 |w + d|), keeping marked weights >= 0.
+    """Return a step d that lowers g'd + d'Hd / 2 + sum(l1 |w + d|), keeping marked weights >= 0.
 
-    This is an active-set method. Once it is known which weights are zero and what signs the others
-    have, the corners are gone and one linear solve gives the minimum. Weights that would change
-    sign on the way stop at zero, and zeros that the slope pulls on hard enough are set free.
+    This is one round of an active-set method. Zeros that the gradient pulls on hard enough are set
+    free. With every sign then fixed the corners are gone, and one linear solve gives the minimum.
+    A weight that would change sign on the way stops at zero, and the rest are solved for again.
     """
     scale, curvature = _well_scaled(hessian)
-    has_corner = (l1 > 0) | non_negative
+    has_corner = np.logical_or(l1, non_negative)
     if not has_corner.any():
         return np.asarray(-scale * np.linalg.solve(curvature, scale * gradient))
 
-    point, slope, l1 = weights / scale, gradient * scale, l1 * scale
-    signs = np.sign(point) * has_corner
-    for attempt in range(10 * len(weights)):
-        pull = np.where(non_negative, -slope, np.abs(slope))
-        freed = has_corner & (signs == 0) & (pull > l1 + 1e-11)
-        if attempt and not freed.any():
-            break
-        signs[freed] = -np.sign(slope[freed])
-        while True:
-            free = np.flatnonzero((signs != 0) | ~has_corner)
-            move = np.zeros(len(point))
-            push = (slope + l1 * signs)[free]
-            move[free] = np.linalg.solve(curvature.take(free, 0).take(free, 1), -push)
-            crossing = np.flatnonzero((point + move) * signs < 0)
-            if not len(crossing):
-                point, slope = point + move, slope + curvature @ move
-                break
-            reach = -point[crossing] / move[crossing]
-            move *= reach.min()
-            point, slope = point + move, slope + curvature @ move
-            stopped = crossing[reach == reach.min()]
-            point[stopped] = signs[stopped] = 0
-    return np.asarray(point * scale - weights)
+    is_pulled = np.where(non_negative, -gradient, np.abs(gradient)) > l1
+    signs = np.sign(np.where(weights, weights, -gradient * is_pulled)) * has_corner
+    is_free = np.logical_or(signs, ~has_corner)
+    point, slope = weights / scale, (gradient + l1 * signs) * scale
+    while True:
+        free = is_free.nonzero()[0]
+        move = np.zeros(len(point))
+        move[free] = np.linalg.solve(curvature.take(free, 0).take(free, 1), -slope[free])
+        crossing = ((point + move) * signs < 0).nonzero()[0]
+        if not len(crossing):
+            return np.asarray(np.where(is_free, (point + move) * scale, 0) - weights)
+        reach = -point[crossing] / move[crossing]
+        nearest = reach.min()
+        point += nearest * move
+        slope += nearest * (curvature @ move)
+        stopped = crossing[reach == nearest]
+        is_free[stopped] = signs[stopped] = 0
 
 
 def _well_scaled(hessian: Floats) -> tuple[Floats, Floats]:

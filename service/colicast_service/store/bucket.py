@@ -21,7 +21,8 @@ class Bucket:
             # obstore's own defaults go on retrying for three minutes.
             self._objects = S3Store.from_url(
                 self.location,
-                client_options={"timeout": timedelta(seconds=5)},
+                # Plain HTTP is used only where AWS_ENDPOINT_URL itself starts with http://.
+                client_options={"timeout": timedelta(seconds=5), "allow_http": True},
                 retry_config={"max_retries": 2, "retry_timeout": timedelta(seconds=3)},
             )
 
