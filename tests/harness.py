@@ -128,9 +128,9 @@ def s3_server():
         )
 
         def takes_a_write():
-            # With these keys, the first write also makes the bucket.
+            # With these keys, the first write makes the bucket. The next few wait for its volumes.
             with suppress(BaseError, OSError):
-                return bucket.put("up", b"x")
+                return all(bucket.put(f"up/{n}", bytes(20_000)) for n in range(20))
 
         with Server(command, ports["s3.port"], keys, cwd=folder) as server:
             server.wait_until(takes_a_write, 120)

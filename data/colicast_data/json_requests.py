@@ -19,6 +19,7 @@ Place = tuple[str | int, ...]
 _HORSE, _INSTANCES, _BATCH = (TypeAdapter(shape).validator for shape in (Horse, Instances, Batch))
 _STARTS_A_LIST = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[")
 _HAS_INSTANCES = re.compile(rb'"instances"\s*:')
+_NEXT_LINE = re.compile(rb"[\r\n][{\[]")
 _MOST_ERRORS = 1000
 _FORMS = '{"pulse": 88, ...}, {"features": [21 values]} or {"instances": [...]}'
 
@@ -41,7 +42,7 @@ def parse_json(body: bytes) -> object:
     try:
         return from_json(body.removeprefix(BOM_UTF8))
     except ValueError as error:
-        raise _not_json(str(error)) from None
+        raise _not_json(body, str(error)) from None
 
 
 def validate_json(validator: Any, body: bytes) -> Any:
@@ -55,7 +56,7 @@ def validate_json(validator: Any, body: bytes) -> Any:
             ) from None
         errors = error.errors(include_url=False)
     if errors[0]["type"] == "json_invalid":
-        raise _not_json(errors[0]["ctx"]["error"])
+        raise _not_json(body, errors[0]["ctx"]["error"])
     raise BadInputError(_problems(errors))
 
 
@@ -83,9 +84,11 @@ def problem_at(place: Place, cause: str, kind: str = "value_error") -> Problem:
     return Problem(("body", *place), f"{path.lstrip('.') or 'body'}: {cause}", kind)
 
 
-def _not_json(cause: str) -> BadInputError:
+def _not_json(body: bytes, cause: str) -> BadInputError:
+    if not body:
+        return BadInputError(f"The body is empty. Send a table file, or {_FORMS}.")
     cause = cause.replace("recursion limit exceeded", "brackets are nested too deeply")
-    several = cause.startswith("trailing characters") and " line 1 " not in cause
+    several = cause.startswith("trailing characters") and _NEXT_LINE.search(body)
     problem = Problem(("body",), f"This is not valid JSON: {cause}.", "json_invalid")
     return (JsonLinesError if several else BadInputError)([problem])
 

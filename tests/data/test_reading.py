@@ -61,7 +61,7 @@ FORMS = {
     "a row of units": text(
         [
             [h.partition(" (")[0] for h in CLINIC[0]],
-            ["", "", "years", "", "", "", "s", "", "", ""],
+            ["", "", "years", "-", "", "", "s", "", "", ""],
             *CLINIC[1:],
         ]
     ),
@@ -72,6 +72,7 @@ FORMS = {
     "typed Parquet": parquet(EXPECTED),
     "JSON": json.dumps(RECORDS, indent=1),
     "a JSON request": json.dumps({"instances": EXPECTED}),
+    "JSON Lines with old Mac line ends": "\r".join(map(json.dumps, EXPECTED)),
     "JSON Lines": "\n".join(map(json.dumps, EXPECTED)),
 }
 
@@ -160,6 +161,8 @@ def public_rows(layout, count):
         lambda rows: "Colic\n\n" + text([[*row, ""] for row in rows]),
         lambda rows: text([[str(i), *row] for i, row in enumerate(rows)]),
         lambda rows: text([list(map(str, range(len(rows[0])))), *rows]),
+        lambda rows: text([[f'"{" ".join(row)}"'] for row in rows]),
+        lambda rows: text(rows, " ", end=",\n"),
         workbook,
         json.dumps,
     ],

@@ -143,7 +143,7 @@ def test_evaluating_json_and_a_table_agree(client):
 @pytest.mark.parametrize(
     ("query", "body", "status", "words"),
     [
-        ("", b"", 422, "not valid JSON"),
+        ("", b"", 422, "empty"),
         ("", bytes(range(256)), 422, "not a table"),
         ("", b'{"pulse": "\\ud800"}', 422, "not valid JSON"),
         ("", b'{"pulse": 1e999}', 422, "15-250"),

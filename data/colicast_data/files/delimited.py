@@ -13,9 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from colicast_data.files.grid import HEAD_ROWS, Block, Grid, Row, block_of, used_width
+from colicast_data.files.grid import HEAD_ROWS, Block, Grid, Row, block_of, grid_of, used_width
 from colicast_data.files.headings import meaning_of, names_one_column
 from colicast_data.files.text import opened_as_text
+from colicast_data.findings import POSITIONAL
 from colicast_data.problems import BadInputError
 
 _DELIMITERS = "\t;,| "
@@ -42,6 +43,21 @@ def delimited_grid(file: BinaryIO) -> Grid:
     return Grid(_split(head, delimiter), blocks)
 
 
+def unpacked(grid: Grid) -> Grid:
+    """A spreadsheet opens a file with spaces as a single column, and saves it so. Split that."""
+    filled = [row for row in grid.head if used_width(row)]
+    if not filled or any(
+        used_width(row) > 1 or row[0].count(" ") < POSITIONAL - 1 for row in filled
+    ):
+        return grid
+
+    def rows() -> Iterator[Row]:
+        for block in grid.blocks(1):
+            yield from (line.split() for line in block.columns[0].to_pylist())
+
+    return grid_of(rows, name=grid.name)
+
+
 def _line(text: TextIO) -> str:
     if len(line := text.readline(_LONGEST_ROW)) == _LONGEST_ROW:
         raise BadInputError(
@@ -52,7 +68,7 @@ def _line(text: TextIO) -> str:
 
 def _split(text: str, delimiter: str) -> list[Row]:
     if delimiter == " ":
-        text = re.sub(r"(?<! ) ++(?=[\r\n]|$)", "", text)
+        text = re.sub(r"(?<![ ,])[ ,]++(?=[\r\n]|$)", "", text)
     try:
         lines = io.StringIO(text, newline="")
         return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))

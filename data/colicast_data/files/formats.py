@@ -3,14 +3,15 @@
 import re
 from typing import BinaryIO
 
-from colicast_data.files.delimited import delimited_grid
+from colicast_data.files.delimited import delimited_grid, unpacked
 from colicast_data.files.grid import Grid
 from colicast_data.files.json_tables import json_grid
 from colicast_data.files.text import opened_as_text
 from colicast_data.limits import Limits
 from colicast_data.problems import BadInputError
 
-_JSON = re.compile(r'\s*(\{|\[\s*([\[\]{"\d-]|null|NaN))')
+# A comment or a snippet's fence may come first. It is then named as the fault of a JSON file.
+_JSON = re.compile(r'(?:(?:```|#|//).*\n)?\s*(\{|\[\s*([\[\]{"\d-]|null|NaN))')
 _NOT_TABLES: dict[bytes | tuple[bytes, ...], str] = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password. Save it as .xlsx or CSV",
     b"\x1f\x8b": "compressed with gzip. Unpack it first",
@@ -21,6 +22,10 @@ _NOT_TABLES: dict[bytes | tuple[bytes, ...], str] = {
 
 def grids_of(file: BinaryIO, limits: Limits) -> list[Grid]:
     """Return the file's one grid, or one for each sheet of a workbook."""
+    return [unpacked(grid) for grid in _grids(file, limits)]
+
+
+def _grids(file: BinaryIO, limits: Limits) -> list[Grid]:
     start = file.read(4)
     if start.startswith(b"PK\x03\x04"):
         from colicast_data.files.workbook import workbook_grids

@@ -1,5 +1,6 @@
 """Recognise the two layouts of the public files, whose columns are known by position."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -78,8 +79,9 @@ def counts_rows(cells: Row) -> bool:
 
 def _looks_like_uci(rows: list[Row], columns: list[int]) -> bool:
     def fits(row: Row) -> bool:
-        age, hospital_number = (bare_number(row[i]) for i in columns[1:3])
-        return age in (None, 1, 2, 9) and (hospital_number or 0) >= 1000
+        age, hospital_number = (row[i] for i in columns[1:3])
+        digits = re.sub(r"[.,]0+$|\D", "", hospital_number.strip())
+        return bare_number(age) in (None, 1, 2, 9) and len(digits.lstrip("0")) >= 4
 
     return _mostly(rows, fits)
 

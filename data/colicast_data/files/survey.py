@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from colicast_data.cells import bare_number, key
+from colicast_data.cells import bare_number, is_missing, key
 from colicast_data.files.grid import Row, check_width, fitted, used_width
 from colicast_data.files.headings import FIELD_NAMED, TARGETS, Meaning, meaning_as, meaning_of
 from colicast_data.files.layout import ROWS_ABOVE_A_TABLE, Layout
@@ -73,7 +73,7 @@ def _named_layout(head: list[Row], header: int, meaning: Callable[[str], Meaning
     stated = {
         i: meaning_as(f"_({under[i].strip(' ()[]')})", found.target)
         for i, found in meanings.items()
-        if under and under[i].strip()
+        if under and not is_missing(under[i])
     }
     if stated and all(found.unit for found in stated.values()):
         meanings, start = meanings | stated, start + 1

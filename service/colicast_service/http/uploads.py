@@ -8,7 +8,7 @@ from colicast_data.problems import BadInputError
 from colicast_service.http.exchange import SMALL_BODY
 
 _JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*[\[{]")
-_ONE_LINE_OF_TEXT = re.compile(rb"[^\x00-\x1f,;]{0,100}")
+_ONE_WORD = re.compile(rb"[^\x00-\x20,;]{0,100}")
 _FEW_BRACKETS = 2100
 
 
@@ -19,7 +19,7 @@ class Upload(NamedTuple):
     @property
     def is_json(self) -> bool:
         """A word or an empty body is no table, and gets the better message as JSON."""
-        return bool(_JSON_START.match(self.body) or _ONE_LINE_OF_TEXT.fullmatch(self.body))
+        return bool(_JSON_START.match(self.body) or _ONE_WORD.fullmatch(self.body))
 
     @property
     def is_light(self) -> bool:
