@@ -35,7 +35,11 @@ if __name__ == "__main__":
     print_table(
         ["Model", "Brier on later cases", "Worse than adapted by", "Draws in which adapted wins"],
         [
-            [name, f"{brier.mean():.3f}", f"{gap.mean():.4f}", f"{(gap > 0).mean():.0%}"]
+            [
+                name,
+                f"{brier.mean():.3f}",
+                *([f"{gap.mean():.3f}", f"{(gap > 0).mean():.0%}"] if gap.any() else ["", ""]),
+            ]
             for name, brier, gap in zip(names, briers.T, gaps.T, strict=True)
         ],
     )

@@ -78,6 +78,15 @@ def _tensor(values, **more):
     return {"inputs": [tensor], **more}
 
 
+def _binary_tensor(values):
+    tensor = {"name": "findings", "shape": list(values.shape), "datatype": "FP64"}
+    return {"inputs": [tensor]}, np.nan_to_num(values).astype("<f8").tobytes()
+
+
+def _first_output(answer):
+    return answer["outputs"][0]["data"]
+
+
 def _survival(answer):
     return [horse["survival_probability"] for horse in answer.get("predictions", [answer])]
 
@@ -93,14 +102,15 @@ _OURS = {
         _survival,
     ),
     "by name": Form("/predict", lambda v: _one_or_many(list(map(by_name, v))), _survival),
-    "/v2": Form("/v2/models/colic/infer", _tensor, lambda answer: answer["outputs"][0]["data"]),
+    "/v2": Form("/v2/models/colic/infer", _tensor, _first_output),
+    "/v2 binary": Form("/v2/models/colic/infer", _binary_tensor, _first_output),
 }
 _PLAIN = {"": Form("/predict", lambda values: {"instances": _rows(values)})}
 _MLSERVER = {
     "": Form(
         "/v2/models/colic/infer",
         lambda values: _tensor(values, outputs=[{"name": "predict_proba"}]),
-        lambda answer: answer["outputs"][0]["data"][1::2],
+        lambda answer: _first_output(answer)[1::2],
     )
 }
 _MLSERVER_SETTINGS = {

@@ -1,7 +1,7 @@
 """Time to fit, against each solver of scikit-learn, and against glum and skglm.
 
-Each peer runs at the loosest tolerance that brings its objective within a millionth of the best.
-Colicast runs at its default, which is tighter. All may use every core.
+Each runs at the loosest tolerance that brings its objective within a millionth of the best.
+Colicast is also timed at its default, which is far tighter. All may use every core.
 """
 
 import multiprocessing
@@ -118,16 +118,17 @@ def compare(penalty, shape, correlation):
     )
     tracemalloc.start()
     model = make().fit(x, y)
-    extra = tracemalloc.get_traced_memory()[1] / x.nbytes
+    extra = f"{tracemalloc.get_traced_memory()[1] / 1e6:.3g} of {x.nbytes / 1e6:.3g}"
     tracemalloc.stop()
     assert objective(model, x, y, penalty) <= goal
-    ours = seconds_to_fit(make, x, y)
+    loosest = next(t for t in TOLERANCES if objective(make(tol=t).fit(x, y), x, y, penalty) <= goal)
+    ours, by_default = seconds_to_fit(partial(make, tol=loosest), x, y), seconds_to_fit(make, x, y)
     theirs = {
-        name: peer_seconds(name, penalty, shape, correlation, goal, max(15 * ours, 1))
+        name: peer_seconds(name, penalty, shape, correlation, goal, max(12 * ours, 0.5))
         for name in peers(penalty, len(x))
     }
     best = min(theirs, key=theirs.get)
-    return ours, best, theirs[best], extra
+    return ours, by_default, best, theirs[best], extra
 
 
 if __name__ == "__main__":
@@ -137,11 +138,23 @@ if __name__ == "__main__":
         ratios = charts[f"Times as fast as the best peer: {kind}"] = {}
         for shape in SHAPES:
             for penalty in ("l2", "l1"):
-                ours, peer, theirs, extra = compare(penalty, shape, correlation)
+                ours, by_default, peer, theirs, extra = compare(penalty, shape, correlation)
                 work = f"{shape[0]:,} x {shape[1]}, {penalty}"
                 ratios[work] = theirs / ours
-                times = [f"{ours * 1000:.4g}", peer, f"{theirs * 1000:.4g}"]
-                rows.append([work, kind, *times, f"{theirs / ours:.1f}x", f"{extra:.2f}"])
-    headings = ["Colicast, ms", "Fastest peer", "Its ms", "Ratio", "Extra copies of X"]
+                times = [
+                    f"{ours * 1000:.4g}",
+                    f"{by_default * 1000:.4g}",
+                    peer,
+                    f"{theirs * 1000:.4g}",
+                ]
+                rows.append([work, kind, *times, f"{theirs / ours:.1f}x", extra])
+    headings = [
+        "Colicast, ms",
+        "By default, ms",
+        "Fastest peer",
+        "Its ms",
+        "Ratio",
+        "Extra MB, of X's",
+    ]
     print_table(["Rows x columns", "Columns", *headings], rows)
     save_chart("fitting", charts)

@@ -8,8 +8,12 @@ from typing import NamedTuple
 _SCRIPT = """
 local requests, sent = {}, 0
 function init(args)
-  for body in io.lines(args[1]) do
-    table.insert(requests, wrk.format("POST", nil, {["Content-Type"] = "application/json"}, body))
+  for line in io.lines(args[1]) do
+    local length, hex = line:match("(%d+) (.*)")
+    local body = hex:gsub("..", function(byte) return string.char(tonumber(byte, 16)) end)
+    local headers = {["Content-Type"] = "application/json"}
+    if length ~= "0" then headers["Inference-Header-Content-Length"] = length end
+    table.insert(requests, wrk.format("POST", nil, headers, body))
   end
 end
 function request()
@@ -34,10 +38,17 @@ class Load(NamedTuple):
     failed: int
 
 
+def encoded(request):
+    """A request is JSON, or JSON and a binary tensor. Return its body and the tensor's start."""
+    document, tensor = request if isinstance(request, tuple) else (request, b"")
+    text = json.dumps(document, separators=(",", ":")).encode()
+    return text + tensor, len(text) if tensor else 0
+
+
 def load(server, path, requests, connections, seconds, cores="1"):
     with tempfile.NamedTemporaryFile("w") as script, tempfile.NamedTemporaryFile("w") as bodies:
         print(_SCRIPT, file=script, flush=True)
-        lines = (json.dumps(request, separators=(",", ":")) for request in requests)
+        lines = (f"{length} {body.hex()}" for body, length in map(encoded, requests))
         print(*lines, sep="\n", file=bodies, flush=True)
         settings = [
             "-t1",

@@ -14,12 +14,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.contenders import CEILING, OTHERS, OURS, prepare
-from benchmarks.load import load
+from benchmarks.load import encoded, load
 from benchmarks.report import print_table, save_chart
 from colicast_data.bundled import bundled_cases
 from colicast_model.model import bundled_model
 
-ROUNDS, SECONDS, CONNECTIONS = 3, 4, 32
+ROUNDS, SECONDS, CONNECTIONS = 3, 3, 32
 CASES = bundled_cases()
 SINGLES = np.arange(len(CASES))[:, None]
 THOUSANDS = np.random.default_rng(0).integers(len(CASES), size=(20, 1000))
@@ -39,7 +39,12 @@ def requests_of(form, groups):
 
 def check_answers(server, form, groups, expected):
     for rows, request in zip(groups, requests_of(form, groups), strict=True):
-        answer = server.client.post(form.path, json=request).raise_for_status().json()
+        body, length = encoded(request)
+        headers = {"Content-Type": "application/json"}
+        headers |= {"Inference-Header-Content-Length": str(length)} if length else {}
+        answer = (
+            server.client.post(form.path, content=body, headers=headers).raise_for_status().json()
+        )
         np.testing.assert_allclose(form.probabilities(answer), expected[rows], atol=1e-9)
 
 

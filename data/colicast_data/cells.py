@@ -5,6 +5,8 @@ import unicodedata
 from functools import cache
 from math import inf, isnan, nan
 
+import numpy as np
+
 from colicast_data.findings import Field, Graded, Measured, Unit
 from colicast_data.problems import shown
 
@@ -144,8 +146,10 @@ def _read_measured(field: Measured, cell: Cell, unit: Unit | None) -> float:
 def _read_graded(field: Graded, cell: Cell, codes: bool) -> float:
     if isinstance(cell, str) and (code := label_code(field, cell)):
         return code
-    number = bare_number(cell)
-    if number is None:
+    number, typed_unit = quantity(cell) or (None, "")
+    if typed_unit and (measure := field.measure):
+        return float(measure.to_code(np.array(_read_measured(measure.field, cell, None))))
+    if number is None or typed_unit:
         raise CellError(
             f"{shown(cell)} is not a level of {field.name}. Use one of: {', '.join(field.labels)}."
         )

@@ -66,11 +66,8 @@ def _field_type(field: Field) -> object:
     return Annotated[Any, accepted, WithJsonSchema(_documentation(field))]
 
 
-def _plain_type(description: str) -> object:
-    whole = core_schema.int_schema(strict=True, ge=-(2**63), lt=2**63)
-    # A whole number too long to echo exactly must not slip through as a float.
-    fraction = core_schema.float_schema(strict=True, ge=-1e15, le=1e15)
-    accepted = _one_of(_TEXT, whole, fraction, wanted="a short text or a number of up to 18 digits")
+def _plain_type(description: str, *numbers: CoreSchema) -> object:
+    accepted = _one_of(_TEXT, *numbers, wanted="a short text or a number of up to 18 digits")
     schema = {"type": ["string", "number", "null"], "description": description}
     return Annotated[Any, accepted, WithJsonSchema(schema)]
 
@@ -92,7 +89,6 @@ Values = Annotated[
 ]
 
 _OTHER_KEYS = {
-    "id": "Echoed in the answer.",
     "hospital_number": "Keeps one horse's visits on one side of a validation fold.",
     "outcome": "For training and evaluating: lived, died or euthanized.",
     "surgical_lesion": "For training: yes or no.",
@@ -103,7 +99,13 @@ _OTHER_KEYS = {
 HORSE_KEYS = {
     **{field.name: _field_type(field) for field in FIELDS},
     "features": Values,
-    **{name: _plain_type(description) for name, description in _OTHER_KEYS.items()},
+    # An id too long to echo exactly must not slip through as a float.
+    "id": _plain_type(
+        "Echoed in the answer.",
+        core_schema.int_schema(strict=True, ge=-(2**63), lt=2**63),
+        core_schema.float_schema(strict=True, ge=-1e15, le=1e15),
+    ),
+    **{name: _plain_type(description, _NUMBER) for name, description in _OTHER_KEYS.items()},
 }
 
 _STRICT = ConfigDict(extra="forbid", strict=True)

@@ -1,34 +1,37 @@
-"""The child process of `jobs`: take a call from the pipe, make it, and send back how it ended."""
+"""The child process of `jobs`: read a call, make it, and send back how it ended."""
 
 import os
+import pickle
 import resource
 import sys
 import traceback
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from typing import Any
 
 from colicast_service.orphans import end_with
 
 
-def _run_one(pipe: Connection) -> None:
-    function, args, kwargs = pipe.recv()
+def _outcome(function: Any, args: Any, kwargs: Any) -> tuple[object, Exception | None]:
     try:
-        pipe.send((function(*args, **kwargs), None))
+        return function(*args, **kwargs), None
     except Exception as error:
         # A traceback does not survive pickling, and the worker logs errors that it did not expect.
         error.add_note("".join(traceback.format_tb(error.__traceback__)))
-        pipe.send((None, error))
+        return None, error
 
 
-def main(descriptor: int, parent: int, memory_cap: int) -> None:
+def main(parent: int, memory_cap: int) -> None:
     end_with(parent)
     os.nice(10)
     # macOS refuses this limit.
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (memory_cap, memory_cap))
-    with Connection(descriptor) as pipe, suppress(EOFError, ConnectionError):
+    # Results get standard output to themselves. Whatever a library prints goes to the log.
+    with suppress(EOFError, BrokenPipeError), os.fdopen(os.dup(1), "wb") as results:
+        os.dup2(2, 1)
         while True:
-            _run_one(pipe)
+            pickle.dump(_outcome(*pickle.load(sys.stdin.buffer)), results)
+            results.flush()
 
 
 if __name__ == "__main__":

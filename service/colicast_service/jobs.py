@@ -2,10 +2,11 @@
 
 import asyncio
 import os
+import pickle
 import subprocess
 import sys
 from collections.abc import Callable
-from multiprocessing import Pipe
+from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
 from colicast_data.problems import TooLargeError
@@ -30,37 +31,45 @@ class BusyError(Exception):
 
 class _Child:
     def __init__(self) -> None:
-        self._pipe, its_end = Pipe()
-        with its_end:
-            arguments = map(str, [its_end.fileno(), os.getpid(), MEMORY_CAP])
-            # Its own session keeps Ctrl-C from ending a job that a request is still waiting for.
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "colicast_service.job_runner", *arguments],
-                pass_fds=[its_end.fileno()],
-                env=os.environ | _FRUGAL,
-                start_new_session=True,
-            )
+        # Its own session keeps Ctrl-C from ending a job that a request is still waiting for.
+        self._process = subprocess.Popen(
+            [
+                sys.executable,
+                "-P",
+                "-m",
+                "colicast_service.job_runner",
+                str(os.getpid()),
+                str(MEMORY_CAP),
+            ],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _FRUGAL,
+            start_new_session=True,
+        )
         self.retirement: asyncio.TimerHandle | None = None
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, job: object, seconds: float) -> tuple[Any, Exception | None]:
+    def call(self, job: object) -> tuple[Any, Exception | None]:
+        calls, results = self._process.stdin, self._process.stdout
+        assert calls is not None
+        assert results is not None
         try:
-            self._pipe.send(job)
-            if not self._pipe.poll(seconds):
-                raise TooLargeError(f"This took over {seconds:g} seconds. {_SEND_LESS}")
-            result, error = self._pipe.recv()
-        except (EOFError, OSError):
+            # On a file, pickle moves a large body with no copy and without holding the GIL.
+            pickle.dump(job, calls)
+            calls.flush()
+            result, error = pickle.load(results)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             raise BusyError("The process doing this work was ended. Nothing was changed.") from None
         if isinstance(error, MemoryError):
             raise TooLargeError(f"This needs over {MEMORY_CAP >> 30} GiB of memory. {_SEND_LESS}")
         return result, error
 
     def end(self) -> None:
-        self._process.kill()
-        self._process.wait()
+        with suppress(OSError), self._process:
+            self._process.kill()
 
 
 class Jobs:
@@ -91,9 +100,14 @@ class Jobs:
     async def _run_now(self, job: object) -> Any:
         child = self._take_child()
         try:
-            result, error = await asyncio.to_thread(child.call, job, self._seconds)
-        except BaseException:
+            async with asyncio.timeout(self._seconds):
+                result, error = await asyncio.to_thread(child.call, job)
+        except BaseException as failure:
             child.end()
+            if isinstance(failure, TimeoutError):
+                raise TooLargeError(
+                    f"This took over {self._seconds:g} seconds. {_SEND_LESS}"
+                ) from None
             raise
         # Starting a child takes far longer than a small file does, so it is kept for a while.
         self._idle.append(child)

@@ -34,6 +34,8 @@ def records(body, codes=False):
         ('{"total_protein": 65}', "total_protein", 6.5),
         ('{"packed_cell_volume": 0.45}', "packed_cell_volume", 45),
         ('{"age_years": 9}', "age", 1),
+        ('{"age": "9 years"}', "age", 1),
+        ('{"age": "3 months"}', "age", 2),
         ('{"age_years": 0.2, "age": "young"}', "age", 2),
         ('{"capillary_refill_seconds": 2}', "capillary_refill_time", 1),
         ('{"reflux_litres": 0}', "nasogastric_reflux", 1),
@@ -102,7 +104,7 @@ def test_at_most_twenty_problems_are_listed_and_values_are_shortened():
 
 
 def test_outcomes_come_from_records_or_from_labels():
-    horses = [{"pulse": 40, "outcome": "Discharged"}, VALUES, {"pulse": 90}]
+    horses = [{"pulse": 40, "outcome": "Discharged"}, VALUES, {"pulse": 90, "outcome": np.nan}]
     body = json.dumps({"instances": horses, "labels": [None, -1, None]})
     cases = to_cases(read_request(body.encode()), codes=False)
     assert (cases.lived.tolist(), cases.skipped) == ([1, 0], 1)

@@ -1,4 +1,5 @@
 import io
+import json
 import zipfile
 from contextlib import suppress
 
@@ -65,6 +66,10 @@ def test_a_doubtful_file_gets_a_message_that_names_the_cause(content, options, w
         ("Horse,HR\nMax,60\nStar,\n", "row 3: no finding"),
         ("Horse,HR\nMax,60\nTotal,60\n", "row 3: it sums up other rows"),
         ("Pain,Reflux\nMild,None\nNone,None\n", 'row 3, column "Pain": "None" is not a level'),
+        (
+            json.dumps([[*row[: 21 - i], "1"] for i, row in enumerate(public_rows("textbook", 2))]),
+            "row 2: it has 21",
+        ),
         ('[{"pulse": 60}, {}]', "row 2: no finding"),
         (workbook([["HR"], [60]], change=lambda s: s.cell(1_048_576, 16_384, "x")), "row 1048576"),
     ],

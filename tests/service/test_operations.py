@@ -138,6 +138,12 @@ def test_the_token_is_checked_before_the_body_is_read(shared_server):
         assert connection.recv(12) == b"HTTP/1.1 401"
 
 
+def test_endless_trailers_are_cut_off(shared_server):
+    start = POST + b"Transfer-Encoding: chunked\r\n\r\n1\r\n{\r\n0\r\n"
+    with connect(shared_server, start) as connection, pytest.raises(ConnectionError):
+        connection.sendall(b"a: b\r\n" * 5_000_000)
+
+
 def test_expect_continue_and_pipelined_requests_are_answered(shared_server):
     rest, body = b"Content-Length: 13\r\n\r\n", b'{"pulse": 60}'
     with connect(shared_server, POST + b"Expect: 100-continue\r\n" + rest) as connection:

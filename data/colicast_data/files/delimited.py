@@ -87,9 +87,11 @@ def _delimiter(lines: list[str]) -> str:
 
     def merit(delimiter: str) -> tuple[int, float]:
         rows = [row for row in _split(sample, delimiter) if len(row) > 1 and used_width(row)]
-        headings = max((len(set(map(meaning_of, row)) - {None}) for row in rows[:10]), default=0)
+        # A row with another delimiter in it is no header, though a note in it may name findings.
+        headers = (row for row in rows[:10] if not re.search(r"[\t;,|]", "".join(row)))
+        headings = max((len(set(map(meaning_of, row)) - {None}) for row in headers), default=0)
         alike = max(Counter(map(len, rows)).values(), default=0)
-        # A word or two of a title may happen to name a finding.
+        # A word of a title may happen to name a finding.
         return (max(headings - 1, 0), alike * 0.6) if delimiter == " " else (headings, alike)
 
     return max(_DELIMITERS, key=merit)
@@ -155,9 +157,8 @@ def _parse(content: bytes, delimiter: str, width: int, first: int) -> Block:
 
     rows = [_split(text + "\n", delimiter)[0] for text in odd.values()]
     mended = block_of(rows, list(odd), width)
-    short = {number: len(row) for number, row in zip(odd, rows, strict=True) if len(row) < width}
     order = np.argsort(np.concatenate([np.setdiff1d(numbers, mended.numbers), mended.numbers]))
     merged = [
         pa.concat_arrays(pair).take(order) for pair in zip(columns, mended.columns, strict=True)
     ]
-    return Block(merged, numbers, mended.ragged | short)
+    return Block(merged, numbers, mended.ragged)

@@ -63,25 +63,36 @@ def fitted(row: Row, width: int) -> Row:
     return row[:width] + [""] * (width - len(row))
 
 
-def block_of(rows: Sequence[Row], numbers: Sequence[int], width: int) -> Block:
-    ragged = {}
-    for number, row in zip(numbers, rows, strict=True):
-        if len(row) > width and (used := used_width(row)) > width:
-            ragged[number] = used
+def block_of(rows: Sequence[Row], numbers: Sequence[int], width: int, pads: bool = False) -> Block:
+    """Unless the format `pads`, a short row may have lost any of its cells, and is ragged too."""
+    ragged = {
+        number: len(row)
+        for number, row in zip(numbers, rows, strict=True)
+        if (len(row) < width and not pads) or (len(row) > width and used_width(row) > width)
+    }
     even = [row if len(row) == width else fitted(row, width) for row in rows]
     columns = [pa.array(column, pa.string()) for column in zip(*even, strict=True)]
     return Block(columns, np.array(numbers), ragged)
 
 
-def grid_of(rows: Callable[[], Iterable[Row]], first_number: int = 1, name: str = "") -> Grid:
-    """Make a grid of a format that is read a row at a time. `rows` starts from the top."""
+def grid_of(
+    rows: Callable[[], Iterable[Row]], first_number: int = 1, name: str = "", pads: bool = False
+) -> Grid:
+    """Make a grid of a format that is read a row at a time. `rows` starts from the top.
+
+    A format `pads` if its rows stop at their last filled cell, as a workbook's do.
+    """
 
     def blocks(width: int) -> Iterator[Block]:
         numbered = ((number, row) for number, row in enumerate(rows(), first_number) if row)
         while some := list(islice(numbered, ROWS_IN_A_BLOCK)):
-            yield block_of([row for _, row in some], [number for number, _ in some], width)
+            yield block_of([row for _, row in some], [number for number, _ in some], width, pads)
 
-    return Grid(list(islice(rows(), HEAD_ROWS)), blocks, first_number, name)
+    head = list(islice(rows(), HEAD_ROWS))
+    if pads:
+        width = max([1, *(used for used in map(used_width, head) if used <= MOST_COLUMNS)])
+        head = [fitted(row, width) for row in head]
+    return Grid(head, blocks, first_number, name)
 
 
 def check_width(columns: int) -> None:

@@ -27,7 +27,7 @@ def workbook_grids(file: BinaryIO, limits: Limits) -> list[Grid]:
         book = openpyxl.load_workbook(file, read_only=True, keep_links=False)
     results = cache(partial(openpyxl.load_workbook, file, read_only=True, data_only=True))
     return [
-        grid_of(partial(_rows, sheet, results), name=sheet.title)
+        grid_of(partial(_rows, sheet, results), name=sheet.title, pads=True)
         for sheet in book.worksheets
         if sheet.sheet_state == "visible"
     ]

@@ -1,6 +1,6 @@
 """Score the single horses that arrive in one turn of the event loop as one table.
 
-A table of thirty takes hardly longer than a table of one. No request waits for company.
+A table of thirty takes hardly longer than a table of one. No request waits on a timer for company.
 """
 
 import asyncio

@@ -26,7 +26,7 @@ class _JoinedWrites:
         if not self._head and data.startswith(b"HTTP/1.1 200 "):
             self._head = data
         else:
-            self._transport.write(self._head + data)
+            self._transport.writelines((self._head, data))
             self._head = b""
 
 
@@ -53,13 +53,21 @@ class GuardedProtocol(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         if self._in_body:
             self._earn(len(data))
+            # Unless `on_body` resets the count, these were trailers, which are headers too.
+            is_too_long = self._header_bytes > MAX_HEADER_BYTES
+            self._header_bytes += len(data)
         else:
             end = data.find(b"\r\n\r\n")
             self._header_bytes += len(data) if end < 0 else end
-            if self._header_bytes > MAX_HEADER_BYTES:
-                self._refuse(431, f"The headers may hold {MAX_HEADER_BYTES // 1024} KiB.")
-                return
-        super().data_received(data)
+            is_too_long = self._header_bytes > MAX_HEADER_BYTES
+        if is_too_long:
+            self._refuse(431, f"The headers may hold {MAX_HEADER_BYTES // 1024} KiB.")
+        else:
+            super().data_received(data)
+
+    def on_body(self, body: bytes) -> None:
+        self._header_bytes = 0
+        super().on_body(body)
 
     def on_headers_complete(self) -> None:
         self._in_body, self._header_bytes, self._patience = True, 0, PATIENCE_SECONDS
