@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, settings
 
 from colicast_model import artifact
 from colicast_service.cli import main
+from colicast_service.publishing import first_artifact
 from colicast_service.store.versions import Store
-from colicast_service.trainings import first_artifact
 from tests import harness
 
 settings.register_profile(

@@ -105,7 +105,7 @@ def check(entries: Floats) -> Records:
         columns = cells % len(FIELDS)
         values.put(cells, ((entries.take(cells) - _ZERO[columns]) / _PER[columns]).round(6))
 
-    faulty = refused.any(axis=1)
+    faulty = refused.any(axis=1) if refused.any() else np.zeros(len(entries), dtype=bool)
     if in_range[:, _WIDTH:].any():
         faulty |= _fill_levels(values)
     values = values[:, :_WIDTH]
@@ -114,7 +114,7 @@ def check(entries: Floats) -> Records:
 
 
 def _has_evidence(values: Floats) -> Mask:
-    return np.asarray(((values == values) & _IS_EVIDENCE).any(axis=-1))
+    return np.asarray(np.vecdot(values == values, _IS_EVIDENCE))
 
 
 def _fill_levels(values: Floats) -> Mask:

@@ -38,8 +38,8 @@ class Preparation:
     inverse_spread: Vector
     """0 for a column that never varied in training, so that it cannot move an answer."""
     imputer: Imputer
-    unseen: tuple[str, ...]
-    """The findings that no training case had."""
+    seen: tuple[str, ...]
+    """The findings that some training case had."""
 
     def __post_init__(self) -> None:
         amounts, columns = (len(self.encoding.amounts),), self.encoding.sources.shape
@@ -69,8 +69,8 @@ class Preparation:
         else:
             fill = mean if options.imputation == "mean" else 0
             imputer = Imputer.constant((fill - mean) * inverse_spread)
-        unseen = [FINDINGS[i].name for i in np.flatnonzero(np.isnan(values).all(axis=0))]
-        return cls(encoding, low, high, mean, inverse_spread, imputer, tuple(unseen))
+        seen = [FINDINGS[i].name for i in np.flatnonzero(~np.isnan(values).all(axis=0))]
+        return cls(encoding, low, high, mean, inverse_spread, imputer, tuple(seen))
 
     def design(self, values: Floats) -> Design:
         # vecdot sums each row alone, so a horse gets the same bits in any batch. `@` does not.

@@ -112,14 +112,15 @@ class Scorer:
     def __init__(self, model: Model) -> None:
         self.model = model
         preparation = model.predictor.preparation
-        self._unseen = [NAMES.index(name) for name in preparation.unseen]
+        unseen = [name for name in NAMES if name not in preparation.seen]
+        self._unseen = list(map(NAMES.index, unseen))
         self._notes = _chooser(
             [_converted(finding) for finding in FINDINGS]
             + [
                 f"{amount.finding} is beyond nearly all training cases and was held to their range"
                 for amount in preparation.encoding.amounts
             ]
-            + [f"{name} has no effect: this version never saw it" for name in preparation.unseen]
+            + [f"{name} has no effect: this version never saw it" for name in unseen]
         )
 
     def answer(self, records: Records, explained: bool = False) -> Answers:

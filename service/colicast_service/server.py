@@ -15,9 +15,9 @@ from uvicorn.supervisors import Multiprocess
 
 from colicast_service.http.app import Launch, create_app
 from colicast_service.http.protocol import GuardedProtocol
+from colicast_service.publishing import first_artifact
 from colicast_service.settings import Settings
 from colicast_service.store.versions import ACTIVE, Store
-from colicast_service.trainings import first_artifact
 
 SHUTDOWN_SECONDS = 20
 

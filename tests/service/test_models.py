@@ -7,7 +7,7 @@ import pytest
 
 from colicast_data.bundled import bundled_cases
 from colicast_data.schema import EXAMPLE
-from colicast_service import trainings
+from colicast_service import publishing
 from colicast_service.options import TrainOptions
 from colicast_service.store.versions import Store
 from tests.harness import AUTH, wait_for
@@ -106,8 +106,8 @@ def test_a_worker_keeps_its_model_through_damage(server, store):
 
 
 def publish(store, cases, **options):
-    return trainings.publish(
-        Store(str(store)), trainings.run(cases, None, TrainOptions(**options), None)
+    return publishing.publish(
+        Store(str(store)), publishing.prepare(cases, None, TrainOptions(**options), None)
     )
 
 

@@ -11,8 +11,8 @@ from colicast_model.metrics import Assessment, Metrics
 from colicast_service.catalogue import Catalogue, StoredCard
 
 if TYPE_CHECKING:
+    from colicast_service.publishing import TrainingAnswer
     from colicast_service.scored_tables import ScoredTable
-    from colicast_service.trainings import TrainingAnswer
 
 _TITLES = {"error_rate": "Error rate", "auc": "AUC", "brier": "Brier score", "log_loss": "Log loss"}
 

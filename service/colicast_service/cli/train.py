@@ -22,25 +22,25 @@ def train(
     tables: tuple[BinaryIO, ...], out: Path | None, as_json: bool, store: str | None, **flags: Any
 ) -> None:
     """Fit, validate and save a model. With no FILE, use the bundled cases."""
-    from colicast_service import trainings
+    from colicast_service import publishing
     from colicast_service.cli.reports import describe_training
 
     options, versions = parsed(TrainOptions, flags), open_store(store)
     files.check_output(out, tables)
-    base = trainings.named_base(versions, options)
+    base = publishing.named_base(versions, options)
     cases, columns = files.read_labelled(tables, options) if tables else (None, None)
     with files.progress("Training"):
-        trained = trainings.run(cases, columns, options, base)
+        trained = publishing.prepare(cases, columns, options, base)
     if out:
         write_checked(out, trained.artifact)
         reason = " ".join(
             [*trained.doubts, "To serve it, run `colicast models import` on the file."]
         )
-        answer = trainings.TrainingAnswer(
+        answer = publishing.TrainingAnswer(
             **dict(trained.card), active=False, reason=reason, columns=columns
         )
     else:
-        answer = trainings.publish(versions, trained)
+        answer = publishing.publish(versions, trained)
     path = str(out) if out else versions.location_of(answer.version)
     if as_json:
         click.echo(json.dumps({"path": path, **answer.model_dump(mode="json")}, indent=2))

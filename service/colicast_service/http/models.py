@@ -7,14 +7,14 @@ from pydantic import BaseModel, TypeAdapter
 from starlette.concurrency import run_in_threadpool
 
 from colicast_data.json_requests import validate_json
-from colicast_service import trainings
+from colicast_service import publishing
 from colicast_service.catalogue import Catalogue, StoredCard, card_of, catalogue_of
 from colicast_service.http import work
 from colicast_service.http.errors import documented
 from colicast_service.http.uploads import Upload
 from colicast_service.http.worker import ExchangeDep, WorkerDep, require_token
 from colicast_service.options import TrainOptions
-from colicast_service.trainings import TrainingAnswer
+from colicast_service.publishing import TrainingAnswer
 
 router = APIRouter(tags=["Models"], responses=documented(403, 404, 409, 422, 503))
 _TOKEN = [Depends(require_token)]
@@ -35,9 +35,9 @@ async def train(
     upload = Upload(await exchange.body(), exchange.header(b"content-type"))
     result = "failed"
     try:
-        base = await run_in_threadpool(trainings.named_base, worker.store, options)
+        base = await run_in_threadpool(publishing.named_base, worker.store, options)
         trained = await worker.trainings.run(work.train_upload, upload, options, base)
-        answer = await run_in_threadpool(trainings.publish, worker.store, trained)
+        answer = await run_in_threadpool(publishing.publish, worker.store, trained)
         result = "activated" if answer.active else "saved"
     finally:
         worker.metrics.count_training(result)

@@ -14,7 +14,7 @@ from colicast_data.limits import REQUEST_LIMITS
 from colicast_data.reading_options import Columns, ReadingOptions
 from colicast_model.evaluation import Evaluation, evaluate
 from colicast_model.model import Model, Version
-from colicast_service import trainings
+from colicast_service import publishing
 from colicast_service.answers import Answer, BatchAnswer, Scorer, tally
 from colicast_service.http.uploads import Upload
 from colicast_service.options import PredictOptions, TrainOptions
@@ -71,9 +71,9 @@ def evaluate_upload(upload: Upload, model: Model, options: ReadingOptions) -> Ev
     return evaluate(model, cases, columns)
 
 
-def train_upload(upload: Upload, options: TrainOptions, base: Version | None) -> trainings.Trained:
+def train_upload(upload: Upload, options: TrainOptions, base: Version | None) -> publishing.Trained:
     cases, columns = _cases(upload, options) if upload.body else (None, None)
-    return trainings.run(cases, columns, options, base)
+    return publishing.prepare(cases, columns, options, base)
 
 
 def _json_request(upload: Upload) -> JsonRequest | None:

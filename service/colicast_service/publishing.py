@@ -1,4 +1,4 @@
-"""A training from cases to a stored version, as both `/train` and `colicast train` run it."""
+"""Prepare a new version and publish it in the store, for `/train` and `colicast train`."""
 
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ def named_base(store: Store, options: TrainingOptions) -> Version | None:
     return None if options.base in ("auto", "none") else store.load(options.base)
 
 
-def run(
+def prepare(
     cases: Cases | None, columns: Columns | None, options: TrainingOptions, base: Version | None
 ) -> Trained:
     """Do the long part. It touches no store, so a failed or killed training changes nothing."""
