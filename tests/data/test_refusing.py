@@ -115,6 +115,7 @@ def test_limits_hold_for_what_is_packed_inside_a_file():
         many.getvalue(),
         zipped("sheet.xml", bytes(2**26)),
         "pulse\n" + "60\n" * 200_001,
+        "pulse\n" + "\n" * 2_000_000,
     ):
         with pytest.raises(TooLargeError, match="200,000 horses"):
             list(opened(content, REQUEST_LIMITS))

@@ -17,15 +17,17 @@ from colicast_data.files.grid import HEAD_ROWS, Block, Grid, Row, block_of, grid
 from colicast_data.files.headings import meaning_of, names_one_column
 from colicast_data.files.text import opened_as_text
 from colicast_data.findings import POSITIONAL
+from colicast_data.limits import Limits
 from colicast_data.problems import BadInputError
 
 _DELIMITERS = "\t;,| "
 _BLOCK_CHARACTERS = 2**21
+_LINES_FOR_A_HORSE = 6  # Room for the million empty rows that a spreadsheet may save.
 _LONGEST_ROW = 100_000
 _WHOLE_ROWS = r'^(?:(?:"(?:[^"]|"")*" *|[^"{0}\r\n][^{0}\r\n]*|)(?:[{0}\r\n]|$))*$'
 
 
-def delimited_grid(file: BinaryIO) -> Grid:
+def delimited_grid(file: BinaryIO, limits: Limits) -> Grid:
     with opened_as_text(file) as text:
         lines = list(islice(iter(lambda: _line(text), ""), HEAD_ROWS))
         delimiter = _delimiter(lines)
@@ -34,7 +36,9 @@ def delimited_grid(file: BinaryIO) -> Grid:
     def blocks(width: int) -> Iterator[Block]:
         with opened_as_text(file) as text:
             first = 1
-            while chunk := text.read(_BLOCK_CHARACTERS):
+            # Short rows are padded, so a wide table is read in smaller pieces.
+            while chunk := text.read(_BLOCK_CHARACTERS // (1 + width // 32)):
+                limits.check(horses=(first + chunk.count("\n")) // _LINES_FOR_A_HORSE)
                 content = _whole_rows(chunk + _line(text), text, delimiter, first)
                 block = _parse(content, delimiter, width, first)
                 first += len(block.numbers)

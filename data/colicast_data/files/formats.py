@@ -40,4 +40,4 @@ def _grids(file: BinaryIO, limits: Limits) -> list[Grid]:
             raise BadInputError(f"This file is {what}.")
     with opened_as_text(file) as text:
         is_json = _JSON.match(text.read(1000))
-    return [json_grid(file, limits) if is_json else delimited_grid(file)]
+    return [json_grid(file, limits) if is_json else delimited_grid(file, limits)]
