@@ -144,6 +144,10 @@ def test_the_answer_lists_what_was_and_was_not_read():
     assert table.columns.not_read == ["HR", "Vet"]
 
 
+def test_a_lone_column_can_be_assigned():
+    assert by_name(read("Heart beats\n60\n", column=["Heart beats=pulse"])[0][0]) == {"pulse": 60}
+
+
 def public_rows(layout, count):
     rows = [list(map(str, as_values(row)[:21])) for row in bundled_cases().values[:count]]
     if layout == "textbook":

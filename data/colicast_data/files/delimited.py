@@ -95,8 +95,11 @@ def _delimiter(lines: list[str]) -> str:
         headers = (row for row in rows[:10] if not re.search(r"[\t;,|]", "".join(row)))
         headings = max((len(set(map(meaning_of, row)) - {None}) for row in headers), default=0)
         alike = max(Counter(map(len, rows)).values(), default=0)
-        # A word of a title may happen to name a finding.
-        return (max(headings - 1, 0), alike * 0.6) if delimiter == " " else (headings, alike)
+        if delimiter != " ":
+            return headings, alike
+        # One line with spaces is a title or a heading, unless it is long enough to be a horse.
+        is_table = alike > 1 or any(len(row) >= POSITIONAL for row in rows)
+        return max(headings - 1, 0), alike * 0.6 * is_table
 
     return max(_DELIMITERS, key=merit)
 
