@@ -1,7 +1,10 @@
-"""The outermost layer: guard, count and log every request, and take the short way to `/predict`."""
+"""The outermost layer: guard, count and log every request, and take the short way to score."""
 
+from collections.abc import Awaitable, Callable
 from time import perf_counter
+from typing import NamedTuple
 
+from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from colicast_service.http.access_log import AccessLog
@@ -9,7 +12,27 @@ from colicast_service.http.errors import REFUSALS, response_to
 from colicast_service.http.exchange import BodyBudget, Exchange
 from colicast_service.http.guards import Guards
 from colicast_service.http.predict import NO_OPTIONS, predict
+from colicast_service.http.tensors import MODEL_NAME
+from colicast_service.http.v2 import infer
 from colicast_service.http.worker import Worker
+
+
+class _Shortcut(NamedTuple):
+    route: str
+    answer: Callable[[Worker, Exchange], Awaitable[Response]]
+
+
+# FastAPI's routing and dependencies take several times as long as one horse does. For a POST to
+# one of these paths with no options they have nothing to add, so the route is called directly.
+_SHORTCUTS = {
+    "/predict": _Shortcut(
+        "/predict", lambda worker, exchange: predict(worker, exchange, NO_OPTIONS)
+    ),
+    f"/v2/models/{MODEL_NAME}/infer": _Shortcut(
+        "/v2/models/{name}/infer",
+        lambda worker, exchange: infer(worker, exchange, worker.serving.current().model),
+    ),
+}
 
 
 class Front:
@@ -23,13 +46,11 @@ class Front:
             return
         started, method, path = perf_counter(), scope["method"], scope["path"]
         exchange = Exchange(scope, receive, send, self._budget)
-        # FastAPI's routing and dependencies take several times as long as one horse does. With no
-        # options to parse they have nothing to add, so the route's function is called directly.
-        is_plain = path == "/predict" and method == "POST" and not scope["query_string"]
+        shortcut = _SHORTCUTS.get(path) if method == "POST" and not scope["query_string"] else None
         try:
             self._guards.check(method, exchange)
-            if is_plain:
-                response = await predict(self._worker, exchange, NO_OPTIONS)
+            if shortcut:
+                response = await shortcut.answer(self._worker, exchange)
                 await response(scope, receive, exchange.send)
             else:
                 scope["colicast.exchange"] = exchange
@@ -39,7 +60,7 @@ class Front:
         finally:
             exchange.release()
             seconds = perf_counter() - started
-            route = path if is_plain else getattr(scope.get("route"), "path", "other")
+            route = shortcut.route if shortcut else getattr(scope.get("route"), "path", "other")
             self._worker.metrics.count_request(route, exchange.status, seconds)
             if self._log:
                 client = (scope["client"] or "-")[0]
