@@ -15,7 +15,7 @@ from tests.harness import COLICAST, ROOT, Server, free_port
 from tests.horses import as_values, by_name
 
 PEERS = ROOT / "benchmarks" / "peers"
-ENVIRONMENTS = Path(os.environ.get("COLICAST_PEERS", ROOT / ".tools" / "peers"))
+ENVIRONMENTS = ROOT / ".tools" / "peers"
 PACKAGES = {
     "fastapi": ["fastapi==0.170.10", "uvicorn==0.58.0"],
     "mlserver": ["mlserver==1.7.1", "mlserver-sklearn==1.7.1"],
@@ -162,8 +162,10 @@ def prepare(folder, cases):
         python = ENVIRONMENTS / name / "bin" / "python"
         if not (installed := ENVIRONMENTS / name / "installed").exists():
             subprocess.run([sys.executable, "-m", "venv", ENVIRONMENTS / name], check=True)
+            # pip gives up on MLServer's dependencies, which uv resolves.
+            install = [sys.executable, "-m", "uv", "pip", "install", "-q", "--python", python]
             wanted = [*packages, "scikit-learn==1.9.1", "uvloop", "httptools"]
-            subprocess.run([python, "-m", "pip", "install", "-q", *wanted], check=True)
+            subprocess.run([*install, "--compile-bytecode", *wanted], check=True)
             installed.touch()
         (work := folder / name).mkdir()
         np.save(work / "x.npy", np.nan_to_num(cases.values))
