@@ -7,7 +7,7 @@ from math import inf, isnan, nan
 
 import numpy as np
 
-from colicast_data.findings import Field, Graded, Measured, Unit
+from colicast_data.findings import LEVELS_OF, MEASURES, Field, Graded, Measured, Unit
 from colicast_data.problems import shown
 
 Cell = str | float | None
@@ -18,6 +18,8 @@ UNREADABLE = inf
 _MISSING = frozenset({"", "?", "na", "n/a", "nan", "null", "-", "not examined"})
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*([^\d.,]*)", re.ASCII)
 _LONGEST = 100
+# Signs that change what a label says, as in "normal ↓", and so must not be dropped as punctuation.
+_SIGNS = str.maketrans({"≥": ">", "↑": "up", "↓": "down", "+": "plus"})
 
 
 class CellError(ValueError):
@@ -59,9 +61,13 @@ def read(field: Field, cell: Cell, *, codes: bool = False, unit: Unit | None = N
     """Return the cell's number or code, or NaN if the finding was not examined."""
     if is_missing(cell):
         return nan
-    if isinstance(field, Measured):
-        return _read_measured(field, cell, unit)
-    return _read_graded(field, cell, codes)
+    if isinstance(field, Graded):
+        return _read_graded(field, cell, codes)
+    if field in LEVELS_OF and isinstance(cell, str) and bare_number(cell) is None:
+        graded = LEVELS_OF[field]
+        if code := label_code(graded, cell):
+            return MEASURES[graded].examples[code - 1]
+    return _read_measured(field, cell, unit)
 
 
 def read_or_flag(field: Field, cell: Cell, codes: bool, unit: Unit | None = None) -> float:
@@ -122,7 +128,8 @@ def label_code(field: Graded, text: str) -> int | None:
 def _label_key(text: str) -> str:
     # Punctuation counts beside digits: "-3" and "0.3" are not the label "3", nor "<.3" "<3".
     number = bare_number(text)
-    return key(re.sub(r"[.,](?=\d)", "point", text)) if number is None else str(number)
+    spelled = re.sub(r"[.,](?=\d)", "point", text).translate(_SIGNS)
+    return key(spelled) if number is None else str(number)
 
 
 def _range_in(field: Measured, unit: Unit) -> str:

@@ -64,6 +64,8 @@ class Measure:
     field: Measured
     to_code: Callable[[Floats], Integers]
     rule: str
+    examples: tuple[float, ...]
+    """An amount for each level. It stands for a label that is typed among the numbers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,13 +120,18 @@ AGE = Graded(
         Measured(
             "age_years",
             "Age in years",
-            Unit("years", ("year", "yrs", "yr", "y")),
+            Unit("years", ("year", "yrs", "yr", "y", "yo")),
             0,
             60,
-            stated_units=(Unit("months", ("mo",), per=12), Unit("days", ("d",), per=365.25)),
+            stated_units=(
+                Unit("months", ("month", "mths", "mth", "mos", "mo"), per=12),
+                Unit("weeks", ("week", "wks", "wk"), per=365.25 / 7),
+                Unit("days", ("day", "d"), per=365.25),
+            ),
         ),
         lambda years: np.where(years < 0.5, 2, 1),
         "under 0.5 is young",
+        (10, 0),
     ),
 )
 
@@ -138,7 +145,14 @@ FINDINGS: tuple[Field, ...] = (
         32,
         43,
         group="Vital signs",
-        spellings=("temp", "temperature", "rect temp", "body temp", "body temperature"),
+        spellings=(
+            "temp",
+            "temperature",
+            "rect temp",
+            "temp rectal",
+            "body temp",
+            "body temperature",
+        ),
         second_unit=Unit("°F", ("fahrenheit", "deg F"), per=1.8, zero=32),
     ),
     Measured(
@@ -204,6 +218,7 @@ FINDINGS: tuple[Field, ...] = (
             ),
             lambda seconds: np.where(seconds < 3, 1, 2),
             "3 or more is more_3_sec",
+            (2, 3),
         ),
     ),
     Graded(
@@ -244,9 +259,9 @@ FINDINGS: tuple[Field, ...] = (
         "nasogastric_reflux",
         "Reflux",
         (
-            Level("none", "None"),
-            Level("more_1_liter", "Over 1 L", ("more 1 litre", ">1 L")),
-            Level("less_1_liter", "Up to 1 L", ("less 1 litre", "<1 L")),
+            Level("none", "None", ("nil",)),
+            Level("more_1_liter", "Over 1 L", ("more 1 litre", ">1 L", ">1")),
+            Level("less_1_liter", "Up to 1 L", ("less 1 litre", "<1 L", "<1")),
         ),
         group="Nasogastric tube",
         spellings=("NG reflux", "NGR"),
@@ -262,6 +277,7 @@ FINDINGS: tuple[Field, ...] = (
             ),
             lambda litres: np.select([litres == 0, litres > 1], [1, 2], 3),
             "0 is none, over 1 is more_1_liter",
+            (0, 2, 1),
         ),
     ),
     Measured(
@@ -318,7 +334,7 @@ FINDINGS: tuple[Field, ...] = (
             Level("serosanguinous", "Serosanguinous", ("serosanguious", "serosanguineous")),
         ),
         group="Abdominocentesis",
-        spellings=("abdominocentesis appearance",),
+        spellings=("abdominocentesis appearance", "peritoneal fluid appearance"),
     ),
     Measured(
         "abdomo_protein",
@@ -327,7 +343,11 @@ FINDINGS: tuple[Field, ...] = (
         _ABOVE_ZERO,
         15,
         group="Abdominocentesis",
-        spellings=("abdominocentesis total protein", "peritoneal TP"),
+        spellings=tuple(
+            f"{fluid} {protein}"
+            for fluid in ("peritoneal", "peritoneal fluid", "abdominocentesis")
+            for protein in ("TP", "total protein")
+        ),
         stated_units=(_GRAMS_PER_LITRE,),
     ),
 )
@@ -344,6 +364,7 @@ POSITIONAL = 21
 """The 21-value form and the public files hold the first 21 findings, whatever is added later."""
 
 MEASURES = {f: f.measure for f in FINDINGS if isinstance(f, Graded) and f.measure}
+LEVELS_OF: dict[Field, Graded] = {measure.field: finding for finding, measure in MEASURES.items()}
 
 FIELDS: tuple[Field, ...] = (*FINDINGS, *(measure.field for measure in MEASURES.values()))
 """All that can be entered by name: the findings, then the measurements that stand in for levels."""

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from math import nan
 
-from colicast_data.cells import Cell, CellError, bare_number, is_missing, key
+from colicast_data.cells import UNREADABLE, Cell, CellError, bare_number, is_missing, key
 from colicast_data.problems import shown
 
 _LIVED = ("lived", "survived", "survivor", "discharged", "alive", "recovered")
 _DIED = (
     *("died", "dead", "death", "deceased", "nonsurvivor", "euthanized", "euthanised"),
-    *("euthanasia", "euth", "pts", "puttosleep"),
+    *("euthanased", "euthanasia", "euth", "pts", "puttosleep", "putdown"),
 )
 _YES = ("yes", "y", "true")
 _NO = ("no", "n", "false")
@@ -32,6 +32,12 @@ class Label:
         if word in self.yes or word in self.no:
             return float(word in self.yes)
         raise CellError(f"{shown(cell)} is not {self.advice}.")
+
+    def read_or_flag(self, cell: Cell) -> float:
+        try:
+            return self.read(cell)
+        except CellError:
+            return UNREADABLE
 
 
 OUTCOME = Label(

@@ -10,7 +10,7 @@ import pytest
 from colicast_data import templates
 from colicast_data.bundled import bundled_cases
 from colicast_data.files.labelled import read_cases
-from colicast_data.findings import COLUMN, NAMES
+from colicast_data.findings import COLUMN, MEASURES, NAMES
 from tests.data.tables import CLINIC, opened, read, text, workbook
 from tests.horses import as_values, by_name
 
@@ -66,6 +66,17 @@ FORMS = {
             *CLINIC[1:],
         ]
     ),
+    "a row of units and hints": text(
+        [CLINIC[0], ["no.", "", "years", "bpm", "", "", "", "", "lived/died", ""], *CLINIC[1:]]
+    ),
+    "a header of two rows": text(
+        [[*CLINIC[0][:3], "Vitals", *[""] * 6], ["", "", "", *CLINIC[0][3:]], *CLINIC[1:]]
+    ),
+    "a header of two rows, most in the first": text(
+        [[*CLINIC[0][:3], "Vitals", "", *CLINIC[0][5:]], ["", "", "", *CLINIC[0][3:5]], *CLINIC[1:]]
+    ),
+    "a legend": "HR,heart rate\nMM,membranes\n\n" + text(),
+    "labels among measurements": text().replace("0.3", "foal").replace("1.5", "<2"),
     "upper case": text().upper(),
     "a workbook": workbook(CLINIC),
     "a workbook with a cover sheet": workbook([["Read me"]], [["Cases"], [], *CLINIC]),
@@ -102,6 +113,19 @@ def test_text_survives_its_encoding(encoding, name, rows_before):
         ("Pain\nsevere pain\n", "pain", 4),
         ("temp_f\n100.4\n", "rectal_temp", 38),
         ("Age (months)\n5\n", "age", 2),
+        ("Age (weeks)\n12\n", "age", 2),
+        ("CRT\n≥3\n", "capillary_refill_time", 2),
+        ("Reflux (L)\nNone\n", "nasogastric_reflux", 1),
+        ("HR,Reflux pH\n60,None\n", "nasogastric_reflux_ph", np.nan),
+        ("Blood,Peritoneal fluid,\nTP,Appearance,TP\n7,clear,2\n", "abdomo_protein", 2),
+        (
+            workbook(
+                [["Age (years)"], [3]],
+                change=lambda s: setattr(s["A2"], "number_format", '0" months"_)'),
+            ),
+            "age",
+            2,
+        ),
         ("Reflux (mL)\n500\n", "nasogastric_reflux", 3),
         ("Peritoneal protein (g/L)\n12\n", "abdomo_protein", 1.2),
         ("pulse,reflux\n60,None\n", "nasogastric_reflux", 1),
@@ -120,6 +144,28 @@ def test_headings_and_cells_are_read_as_people_write_them(content, finding, valu
     values, faults = read(content)
     np.testing.assert_equal(values[:, COLUMN[finding]], [value])
     assert not faults
+
+
+@pytest.mark.parametrize("note", ["CRT ≥3", "✓", "HR ↑", "½ dose", "µg", "→→→"])
+def test_utf_8_is_never_taken_for_another_encoding(note):
+    (rows,) = opened(f"Name,HR,Notes\nBob,88,{note}")
+    assert rows.block.columns[2][0].as_py() == note
+
+
+def test_every_label_stands_for_itself_among_measurements():
+    for finding, measure in MEASURES.items():
+        values, _ = read("\n".join([measure.field.name, *finding.labels]))
+        assert [by_name(row)[finding.name] for row in values] == finding.labels
+
+
+def test_an_assigned_column_keeps_the_unit_in_its_heading():
+    values, _ = read("HR,Horse age in months\n60,3\n", column=["Horse age in months=age_years"])
+    assert by_name(values[0])["age"] == "young"
+
+
+def test_a_name_is_the_id_only_where_there_is_no_other():
+    assert opened("Horse,HR\nBella,60\n").position["id"] == 0
+    assert opened("Horse,Case,HR\nBella,7,60\n").position["id"] == 1
 
 
 def test_numbers_that_never_repeat_are_read_like_any_others():

@@ -28,6 +28,13 @@ def zipped(name, content):
         ("Age,HR\n9,60\n4,70\n", {}, "age_years"),
         ("CRT,HR\n2,60\n3,70\n3,80\n", {}, "capillary_refill_seconds"),
         ("Pain,HR\n0,60\n3,70\n", {"codes": True}, "counted from 0"),
+        ("Case,HR,\n1,88,\n\nFoals\nCase,HR,Age\n2,100,foal\n", {}, "row 5 is another header"),
+        ("HR,RR\n" + "88,20\n" * 2000 + "RR,HR\n30,60\n", {}, "row 2002 is another header"),
+        ("HR,88,60\nPCV,50,40\n", {}, "a row for each horse"),
+        ('HR,"Pain (1=severe, 5=none)"\n60,1\n', {"codes": True}, 'key "1=severe"'),
+        ("HR,Reflux,Reflux pH\n88,None,\n60,None,None\n", {}, "may mean not examined"),
+        ("HR,Age (m)\n88,3\n", {}, r"\(months\)"),
+        ("HR,HR\n60,60\n", {}, "Drop or rename one"),
         ("HR,Pulse\n60,60\n", {}, "both hold pulse"),
         ("HR,Mucus membrane\n60,pale pink\n", {}, "is this mucous_membrane"),
         ("TP (mg/dL)\n6500\n", {}, "not a unit of total_protein"),
@@ -65,6 +72,9 @@ def test_a_doubtful_file_gets_a_message_that_names_the_cause(content, options, w
         ("HR,Temp\n60,38.5\n60,38,5\n", "row 3: it has 3 cells"),
         ("Horse,HR\nMax,60\nStar,\n", "row 3: no finding"),
         ("Horse,HR\nMax,60\nTotal,60\n", "row 3: it sums up other rows"),
+        ("Date,Horse,HR\n1/1,Max,60\n,Average,60\n", "row 3: it sums up other rows"),
+        ("Gut sounds\nnormal\nnormal ↓\n", 'row 3, column "Gut sounds"'),
+        ("Pain,Reflux\nsevere,>1 L\nNone,None\n", 'row 3, column "Pain": "None" is not a level'),
         ("Pain,Reflux\nMild,None\nNone,None\n", 'row 3, column "Pain": "None" is not a level'),
         (
             json.dumps([[*row[: 21 - i], "1"] for i, row in enumerate(public_rows("textbook", 2))]),
@@ -86,6 +96,8 @@ def test_one_bad_row_is_named_and_the_other_is_read(content, fault):
     [
         ("HR,Died\n60,0\n90,1\n", "Died=died"),
         ("HR,Outcome\n60,2\n90,0\n", "counted from 0"),
+        ("HR,Outcome (1=died)\n60,0\n90,1\n", 'key "1=died"'),
+        ("HR,Survived (yes 0; no 1)\n60,0\n90,1\n", 'key "yes 0"'),
         ("HR\n60\n", "No column holds the outcome"),
         ("HR,Outcome\n60,\n", "None of the 1 rows"),
         ("HR,Outcome\n660,lived\n60,maybe\n", r'(?s)row 2, column "HR".*row 3, column "Outcome"'),
@@ -101,6 +113,8 @@ def test_labelled_cases_are_refused_whole(content, words):
     [
         ("HR,Outcome\n60,Alive\n90,euthanised\n70,\n", []),
         ("HR,Survived\n60,yes\n90,0\n70,?\n", []),
+        ("HR,Outcome (1=lived 0=died)\n60,1\n90,0\n70,\n", []),
+        ("HR,Survived (0/1)\n60,1\n90,0\n70,\n", []),
         ("HR,Died\n60,0\n90,1\n70,\n", ["Died=died"]),
     ],
 )

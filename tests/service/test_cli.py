@@ -57,6 +57,7 @@ def test_output_never_destroys_the_input_or_an_earlier_output(cli, sheet):
     Path("link.csv").symlink_to(sheet)
     assert "input file" in cli("predict", sheet, "--out", "link.csv", status=2).stderr
     Path("out.csv").write_text("earlier")
+    assert ".joblib" in cli("train", "--out", "out.csv", status=2).stderr
     cli(
         "predict",
         "-",
@@ -141,6 +142,9 @@ def test_the_boundary_example_takes_a_file_of_points(cli):
     points = "x;y;class\n0,5;1;0\n1;2;1\n2;0;0\n0;3;1\n"
     assert "improved-sgd" in cli("examples", "boundary", "-", stdin=points).stdout
     assert "row 6" in cli("examples", "boundary", "-", stdin=points + "1;?;0\n", status=1).stderr
+    assert "row 1" in cli("examples", "boundary", "-", stdin="?,2,0\n1,2,0\n", status=1).stderr
+    huge = "1e20,1e20,0\n2e20,3e20,1\n1.5e20,1e20,1\n3e20,3e20,0\n"
+    assert "newton" in cli("examples", "boundary", "-", "--out", "plots", stdin=huge).stdout
 
 
 def test_a_missing_extra_is_named(cli, monkeypatch):

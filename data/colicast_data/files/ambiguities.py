@@ -1,15 +1,20 @@
 """What a table leaves in doubt. Each doubt is a message that names the cause, never a guess."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from colicast_data import cells
 from colicast_data.files.grid import Row
 from colicast_data.files.headings import FIELD_NAMED, names_death, nearly
 from colicast_data.files.layout import Layout
-from colicast_data.findings import Graded, Measured
-from colicast_data.outcomes import SURVIVAL_LABELS
+from colicast_data.findings import LEVELS_OF, Graded, Measured
+from colicast_data.outcomes import SURGICAL_LESION, SURVIVAL_LABELS
 from colicast_data.problems import Problem, shown
 from colicast_data.reading_options import ReadingOptions
+
+_LABELS = SURVIVAL_LABELS | {"surgical_lesion": SURGICAL_LESION}
+_KEY_ENTRY = re.compile(r"\b\d\b[ =:-]*[a-z][a-z _]*|[a-z][a-z _]*[ =:-]*\b\d\b")
 
 
 def doubts(
@@ -20,6 +25,8 @@ def doubts(
     if layout.named:
         yield from _about_headings(layout, options, labelled)
         yield from _about_levels(layout, columns, options.codes)
+        yield from _about_keys(layout, columns, labelled)
+        yield from _about_none(layout, columns)
     if labelled:
         yield from _about_outcomes(layout, columns)
 
@@ -27,18 +34,60 @@ def doubts(
 def none_is_missing(layout: Layout, columns: list[Row]) -> bool:
     """Tell a program's `None`, which means missing, from a person's, which is the level none.
 
-    A program also writes it for findings with no such level. A person who writes it under pain
-    capitalises the other labels too.
+    A program also writes it for findings with no such level, and writes labels in lower case.
+    It shows itself too by a `none` beside it, or by headings in lower case.
     """
-    labels, has_stray_none = set(), False
+    measured, graded = _with_none(layout, columns)
+    if not graded:
+        return bool(measured)
+    labels, headings = set(), "".join(layout.headings[i] for i in layout.meanings)
     for i, meaning in layout.meanings.items():
-        field, words = FIELD_NAMED.get(meaning.target), {cell.strip() for cell in columns[i]}
-        if isinstance(field, Measured) and "None" in words:
-            return True
-        if isinstance(field, Graded):
-            has_stray_none |= "None" in words and "none" not in field.labels
-            labels |= {word for word in words - {"None"} if cells.label_code(field, word)}
-    return has_stray_none and (not labels or any(label.islower() for label in labels))
+        if isinstance(field := FIELD_NAMED.get(meaning.target), Graded):
+            labels |= {cell.strip() for cell in set(columns[i]) if cells.label_code(field, cell)}
+    is_stray = bool(measured) or any("none" not in field.labels for field in graded.values())
+    is_lower = all(label == label.lower() for label in labels - {"None"})
+    return is_stray and is_lower and ("none" in labels or headings.islower())
+
+
+def _with_none(layout: Layout, columns: list[Row]) -> tuple[list[int], dict[int, Graded]]:
+    """Return the columns of measurements, and those of levels, that hold a `None`."""
+    fields = {
+        i: FIELD_NAMED[meaning.target]
+        for i, meaning in layout.meanings.items()
+        if meaning.target in FIELD_NAMED and "None" in map(str.strip, columns[i])
+    }
+    graded = {i: LEVELS_OF.get(field, field) for i, field in fields.items()}
+    levels = {i: field for i, field in graded.items() if isinstance(field, Graded)}
+    return [i for i in fields if i not in levels], levels
+
+
+def _about_none(layout: Layout, columns: list[Row]) -> Iterator[Problem]:
+    measured, graded = _with_none(layout, columns)
+    if measured and graded and not none_is_missing(layout, columns):
+        yield _doubt(
+            layout.headings[min(graded)],
+            f'"None" may mean not examined here, as it does under '
+            f"{shown(layout.headings[measured[0]])}. Leave a cell empty if it was not examined.",
+        )
+
+
+def _about_keys(layout: Layout, columns: list[Row], labelled: bool) -> Iterator[Problem]:
+    """A heading may give a key to its numbers, as in `Outcome (1=died)`. It must be ours."""
+    for i, meaning in layout.meanings.items():
+        read: Callable[[str], float]
+        if isinstance(field := FIELD_NAMED.get(meaning.target), Graded):
+            read = partial(cells.read_or_flag, field, codes=True)
+        elif labelled and meaning.target in _LABELS:
+            read = _LABELS[meaning.target].read_or_flag
+        else:
+            continue
+        for entry in _KEY_ENTRY.findall(cells.tidy(layout.headings[i][:200])):
+            number, word = (read(re.sub(other, "", entry)) for other in (r"\D", r"[\d=:-]"))
+            differs = number != word and ("=" in entry or word != cells.UNREADABLE)
+            if differs and any(cells.bare_number(cell) is not None for cell in columns[i]):
+                cause = f"its key {shown(entry.strip())} is not the codebook's."
+                yield _doubt(layout.headings[i], f"{cause} Write words in place of the numbers.")
+                break
 
 
 def _doubt(heading: str, cause: str) -> Problem:
@@ -62,7 +111,11 @@ def _about_headings(layout: Layout, options: ReadingOptions, labelled: bool) -> 
             yield _doubt(
                 heading,
                 f"this and column {shown(first[target])} both hold {target}. "
-                "Drop one, or name it with --ignore (?ignore=).",
+                + (
+                    "Drop or rename one."
+                    if cells.key(heading) == cells.key(first[target])
+                    else "Drop one, or name it with --ignore (?ignore=)."
+                ),
             )
         first.setdefault(target, heading)
         if meaning.unknown_unit and isinstance(field := FIELD_NAMED[target], Measured):
@@ -103,8 +156,15 @@ def _about_levels(layout: Layout, columns: list[Row], codes: bool) -> Iterator[P
             yield _doubt(
                 layout.headings[i],
                 f"it holds numbers, such as {shown(numbers[0])}, which could mean several things. "
-                f"{cells.ways_out(field)}",
+                f"{_unit_advice(field)}{cells.ways_out(field)}",
             )
+
+
+def _unit_advice(field: Graded) -> str:
+    if not field.measure:
+        return ""
+    units = [field.measure.field.unit, *field.measure.field.stated_units]
+    return f"End the heading with its unit: {', '.join(f'({unit.symbol})' for unit in units)}. "
 
 
 def _about_outcomes(layout: Layout, columns: list[Row]) -> Iterator[Problem]:

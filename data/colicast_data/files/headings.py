@@ -79,8 +79,8 @@ def _meaning_of(heading: str) -> Meaning | None:
 
 def meaning_as(heading: str, target: str) -> Meaning:
     """Read a heading that the user has assigned, keeping any unit that it states."""
-    bracketed = _IN_BRACKETS.fullmatch(tidy(heading[:_LONGEST]))
-    stated = _WITH_UNIT.get(key(target) + key(bracketed[2])) if bracketed else None
+    ending = re.search(r"([(\[].*[)\]]|[ _][^ _]+)$", tidy(heading[:_LONGEST]))
+    stated = _WITH_UNIT.get(key(target) + key(ending[0])) if ending else None
     return stated or Meaning(target)
 
 

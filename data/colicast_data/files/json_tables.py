@@ -42,7 +42,7 @@ def _horses(file: BinaryIO, limits: Limits) -> Callable[[], Iterable[Any]]:
         with opened_as_text(file) as text:
             for number, line in enumerate(text, 1):
                 try:
-                    yield from [from_json(line)] if line.strip() else []
+                    yield from [from_json(line.rstrip())] if line.strip() else []
                 except ValueError as error:
                     cause = str(error).replace("line 1 ", "")
                     raise BadInputError(f"line {number} is not valid JSON: {cause}.") from None

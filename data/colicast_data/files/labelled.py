@@ -1,13 +1,12 @@
 """Read a table as labelled cases. Here one bad cell refuses the whole file."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from colicast_data.cases import Cases, patient_mark
-from colicast_data.cells import UNREADABLE, CellError
+from colicast_data.cells import CellError
 from colicast_data.files.table import Rows, Table
 from colicast_data.findings import Floats, Mask
 from colicast_data.outcomes import SURGICAL_LESION, SURVIVAL_LABELS, Label
@@ -39,14 +38,7 @@ def read_cases(table: Table, after_each_block: Callable[[], None] = lambda: None
 def _read(table: Table, rows: Rows, name: str, label: Label) -> Floats:
     if name not in table.position:
         return np.full(len(rows.block.numbers), np.nan)
-    return table.read_column(rows.block.columns[table.position[name]], partial(_or_flag, label))
-
-
-def _or_flag(label: Label, text: str) -> float:
-    try:
-        return label.read(text)
-    except CellError:
-        return UNREADABLE
+    return table.read_column(rows.block.columns[table.position[name]], label.read_or_flag)
 
 
 def _patients(table: Table, rows: Rows) -> list[str]:

@@ -23,7 +23,9 @@ def read_points(file: BinaryIO) -> Floats:
             values = [bare_number(cell) for cell in cells]
             if len(values) == 3 and all(v is not None and abs(v) < 1e100 for v in values):
                 points.append(values)
-            elif cells and (points or values[0] is not None):
+            elif cells and (
+                points or values[0] is not None or values.count(None) < len(values) / 2
+            ):
                 raise BadInputError(
                     f"row {number}: {shown(' '.join(cells))} is not two numbers and a class."
                 )

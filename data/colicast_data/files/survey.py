@@ -1,13 +1,13 @@
 """Find the table among a grid's first rows: its header, or else one of the public layouts."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from colicast_data.cells import bare_number, is_missing, key
-from colicast_data.files.grid import Row, check_width, fitted, used_width
-from colicast_data.files.headings import FIELD_NAMED, TARGETS, Meaning, meaning_as, meaning_of
+from colicast_data.cells import bare_number, key
+from colicast_data.files.grid import Row, used_width
+from colicast_data.files.header import header_row, named_layout
+from colicast_data.files.headings import TARGETS, Meaning, meaning_as, meaning_of
 from colicast_data.files.layout import ROWS_ABOVE_A_TABLE, Layout
-from colicast_data.files.public_layouts import UCI, counts_rows, public_layout
+from colicast_data.files.public_layouts import UCI, public_layout
 from colicast_data.findings import POSITIONAL
 from colicast_data.problems import BadInputError, shown, suggestion
 from colicast_data.reading_options import ReadingOptions
@@ -27,22 +27,17 @@ def find_layout(head: list[Row], options: ReadingOptions) -> Layout:
         target = assigned.get(key(heading))
         return meaning_as(heading, target) if target else meaning_of(heading)
 
-    def findings_named(row: Row) -> int:
-        meanings = filter(None, map(meaning, row[: used_width(row)]))
-        return len({found.target for found in meanings} & FIELD_NAMED.keys())
-
     filled = [at for at, row in enumerate(head) if used_width(row)]
     if not filled:
         raise NoTableError("The file is empty.")
-    header = max(filled[:ROWS_ABOVE_A_TABLE], key=lambda at: findings_named(head[at]))
-    has_header = findings_named(head[header]) > 0
+    header = header_row(head, filled, meaning)
 
-    if layout := public_layout(head, filled, has_header):
+    if layout := public_layout(head, filled, header is not None):
         kept = {i: m for i, m in layout.meanings.items() if key(layout.headings[i]) not in ignored}
         return replace(layout, meanings=kept)
-    if not has_header:
+    if header is None:
         raise NoTableError(_why_no_table([head[at] for at in filled]))
-    return _named_layout(head, header, meaning)
+    return named_layout(head, header, meaning)
 
 
 def _assignments(options: ReadingOptions) -> dict[str, str]:
@@ -56,28 +51,6 @@ def _assignments(options: ReadingOptions) -> dict[str, str]:
             )
         assigned[key(heading)] = target
     return assigned
-
-
-def _named_layout(head: list[Row], header: int, meaning: Callable[[str], Meaning | None]) -> Layout:
-    headings, start = head[header], header + 1
-    below = [row for row in head[start:] if used_width(row)]
-    # R's write.table gives its row names no heading.
-    is_one_short = all(len(row) == len(headings) + 1 and row[-1] for row in below)
-    if is_one_short and len(below) > 1 and counts_rows([row[0] for row in below]):
-        headings = ["", *headings]
-    check_width(len(headings))
-    meanings = {i: found for i, heading in enumerate(headings) if (found := meaning(heading))}
-
-    # A row of units under the header belongs to it.
-    under = fitted(head[start], len(headings)) if start < len(head) else []
-    stated = {
-        i: meaning_as(f"_({under[i].strip(' ()[]')})", found.target)
-        for i, found in meanings.items()
-        if under and not is_missing(under[i])
-    }
-    if stated and all(found.unit for found in stated.values()):
-        meanings, start = meanings | stated, start + 1
-    return Layout(headings, meanings, start)
 
 
 def _why_no_table(rows: list[Row]) -> str:

@@ -14,6 +14,7 @@ from colicast_data import cells
 from colicast_data.files.ambiguities import doubts, none_is_missing
 from colicast_data.files.formats import grids_of
 from colicast_data.files.grid import Block, Grid, bytes_of, fitted, used_width
+from colicast_data.files.header import other_heading
 from colicast_data.files.headings import FIELD_NAMED, Meaning
 from colicast_data.files.layout import Layout
 from colicast_data.files.survey import NoTableError, find_layout
@@ -24,7 +25,20 @@ from colicast_data.reading_options import Columns, ReadingOptions
 from colicast_data.records import Records, blank_entries, check
 
 _PLAIN_NUMBER = r"^[0-9]{1,9}(\.[0-9]{1,30})?$"
-_SUMMARIES = pa.array(["total", "totals", "sum", "average", "mean", "grand total"])
+_SUMMARIES = pa.array(
+    [
+        "total",
+        "totals",
+        "subtotal",
+        "grand total",
+        "sum",
+        "average",
+        "averages",
+        "avg",
+        "mean",
+        "median",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -87,7 +101,9 @@ class Table:
             size += sum(len(bytes_of(column)) for column in block.columns)
             self._limits.check(horses=count, size=size)
             if len(block.numbers):
-                yield Rows(block, check(self._entries(block)), self._misshapen(block))
+                records = check(self._entries(block))
+                self._refuse_another_header(block, records)
+                yield Rows(block, records, self._misshapen(block))
         if not count:
             raise BadInputError(
                 "The table has a header but no horses. With curl, send a file with --data-binary: "
@@ -143,13 +159,29 @@ class Table:
         others = self.read_column(pc.if_else(plain, "", column), read)
         return np.where(np.isnan(numbers), others, numbers)
 
+    def _refuse_another_header(self, block: Block, records: Records) -> None:
+        """The rows below it would be read under the wrong headings."""
+        if not records.refused.any():
+            return
+        is_unread = np.logical_and(
+            records.refused.any(axis=1), np.isnan(records.values).all(axis=1)
+        )
+        unread = block.where(is_unread)
+        columns = (column.to_pylist() for column in unread.columns)
+        for number, *row in zip(unread.numbers, *columns, strict=True):
+            if (i := other_heading(self._layout, row)) is not None:
+                raise BadInputError(
+                    f"row {number} is another header: it has {shown(row[i])} under "
+                    f"{shown(self.headings[i])}. A table needs one header and a row for each horse."
+                )
+
     def _misshapen(self, block: Block) -> dict[int, str]:
         needed, causes = used_width(self.headings), {}
         if block.ragged:
             for row, number in enumerate(block.numbers.tolist()):
                 if not needed <= (count := block.ragged.get(number, needed)) <= len(self.headings):
                     causes[row] = f"it has {count} cells, and the table has {needed} columns."
-        is_summary = pc.is_in(pc.utf8_trim(pc.ascii_lower(block.columns[0]), " :"), _SUMMARIES)
+        is_summary = pc.is_in(pc.utf8_trim(pc.ascii_lower(_first_filled(block)), " :"), _SUMMARIES)
         for row in pc.indices_nonzero(is_summary).to_pylist():
             causes[row] = "it sums up other rows, and is not a horse. Remove it."
         return causes
@@ -162,6 +194,15 @@ def _read_cell(field: Field, codes: bool, unit: Unit | None, text: str) -> float
 
 def _repeats_itself(column: pa.StringArray) -> bool:
     return len(column[:1000].unique()) < 500
+
+
+def _first_filled(block: Block) -> pa.StringArray:
+    first = block.columns[0]
+    for column in block.columns[1:]:
+        if not pc.any(is_empty := pc.equal(first, "")).as_py():
+            break
+        first = pc.if_else(is_empty, column, first)
+    return first
 
 
 def _has_text(block: Block) -> Mask:

@@ -1,6 +1,7 @@
 """Bytes to text, in the encodings that spreadsheets write."""
 
 import io
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
@@ -19,7 +20,9 @@ _NOT_TEXT = (
 @contextmanager
 def opened_as_text(file: BinaryIO) -> Iterator[TextIO]:
     """Read from the top, with line ends as they are, and leave `file` open."""
-    guess = from_bytes(_telling_part(file), cp_isolation=_ENCODINGS, threshold=1).best()
+    fitting = from_bytes(_telling_part(file), cp_isolation=_ENCODINGS, threshold=math.inf)
+    # The library ranks by how much like prose the text looks, and so takes UTF-8's ≥ for cp1252.
+    guess = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if guess is None or str(guess).count("\0") > 3 + str(guess).count("\n"):
         raise BadInputError(_NOT_TEXT)
     file.seek(0)

@@ -1,11 +1,12 @@
 """Excel workbooks. openpyxl keeps error cells such as #DIV/0!, which faster readers drop."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, BinaryIO
 
 import openpyxl
@@ -67,14 +68,22 @@ def _rows(sheet: Any, results: Callable[[], Any]) -> Iterator[Row]:
             yield [_text(cell) for cell in cells]
 
 
+@lru_cache
+def _style(number_format: str) -> tuple[int, int, str]:
+    """Return what a format multiplies a number by, its least digits, and what it shows after it."""
+    style = re.sub(r"[_*].", "", number_format.partition(";")[0]).strip()
+    if style.endswith("%") and not style.endswith("\\%"):
+        return 100, 1, "%"
+    # An age may be shown as 3 months, and a case number as 00731, and both are stored bare.
+    unit = re.search(r'"([^"]*)"$', style)
+    return 1, len(style) if set(style) == {"0"} else 1, unit[1] if unit else ""
+
+
 def _text(cell: Any) -> str:
     value = cell.value
     if type(value) in (int, float):
-        style = cell.number_format
-        if style.endswith("%") and not style.endswith("\\%"):
-            return f"{value * 100:.15g}%"
-        # A case number shown as 00731 is stored as 731.
-        return f"{value:0{len(style) if set(style) == {'0'} else 1}.15g}"
+        scale, digits, suffix = _style(cell.number_format)
+        return f"{value * scale:0{digits}.15g}{suffix}"
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     return text_of(value)

@@ -47,7 +47,8 @@ def _draw_line(panel: Any, weights: Floats, **style: str) -> None:
     intercept, normal = weights[0], weights[1:]
     if normal.any():
         nearest_origin = -intercept * normal / (normal @ normal)
-        panel.axline(nearest_origin, nearest_origin + np.array([-normal[1], normal[0]]), **style)
+        along = np.array([-normal[1], normal[0]]) / np.abs(normal).max()
+        panel.axline(nearest_origin, nearest_origin + along * np.ptp(panel.get_xlim()), **style)
 
 
 def _own_points() -> Floats:

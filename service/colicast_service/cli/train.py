@@ -11,6 +11,8 @@ from colicast_service.cli.flags import flags_of, json_flag, open_store, parsed, 
 from colicast_service.durable import write_checked
 from colicast_service.options import TrainOptions
 
+_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".data", ".xls", ".xlsx", ".parquet", ".json", ".jsonl")
+
 
 @click.command()
 @click.argument("tables", metavar="[FILE]...", nargs=-1, type=files.INPUT)
@@ -27,6 +29,8 @@ def train(
 
     options, versions = parsed(TrainOptions, flags), open_store(store)
     files.check_output(out, tables)
+    if out and out.suffix.lower() in _TABLE_ENDINGS:
+        raise click.BadParameter("This names a table. End it with .joblib.", param_hint="--out")
     base = publishing.named_base(versions, options)
     cases, columns = files.read_labelled(tables, options) if tables else (None, None)
     with files.progress("Training"):
