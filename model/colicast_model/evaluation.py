@@ -11,6 +11,8 @@ from colicast_model.metrics import Assessment, assess
 from colicast_model.model import Model, has_seen
 
 FLATTERED = "The model was trained on these cases, or on many of them, so the figures flatter it."
+_REVERSED = "The outcomes look reversed: the sicker horses did better. 1 must mean lived."
+_FEW = "With fewer than ten cases of an outcome, the intervals are too narrow to trust."
 _ROWS_AT_A_TIME = 8192
 
 
@@ -23,12 +25,19 @@ class Evaluation(Assessment):
 
 
 def evaluate(model: Model, cases: Cases, columns: Columns | None = None) -> Evaluation:
+    assessment, outcomes = assess(survival_of(model, cases), cases.lived), Outcomes.of(cases)
+    auc = assessment.intervals.auc
+    notes = {
+        FLATTERED: has_seen(model, cases),
+        _REVERSED: auc is not None and auc[1] < 0.5,
+        _FEW: min(outcomes.lived, outcomes.died) < 10,
+    }
     return Evaluation(
-        **dict(assess(survival_of(model, cases), cases.lived)),
+        **dict(assessment),
         model_version=model.name,
-        outcomes=Outcomes.of(cases),
+        outcomes=outcomes,
         skipped=cases.skipped,
-        notes=[FLATTERED] if has_seen(model, cases) else [],
+        notes=[note for note, applies in notes.items() if applies],
         columns=columns,
     )
 

@@ -1,6 +1,7 @@
 """Cases in, predictor out. Every learned step is here, so validation can repeat them all."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,15 @@ from colicast_model.regression.textbook import textbook
 USUAL_C = 0.02
 _DOUBLINGS, _HALVINGS = 12, 6
 _INNER_FOLDS = 5
+_GAIN_TO_LEAVE_A_BASE = 0.5
+"""The log loss that each doubling of c must save. On a few cases, smaller gains are chance."""
+
+
+class _Prior(NamedTuple):
+    """A base's weights, and for each the share of c that it may move by."""
+
+    weights: Floats
+    freedom: Floats
 
 
 @dataclass(frozen=True)
@@ -30,20 +40,25 @@ class Recipe:
     def fit(self, cases: Cases, horses: Integers) -> Predictor:
         base = self.base
         preparation = base.preparation if base else Preparation.learn(cases.values, self.options)
-        x = preparation.imputed(preparation.design(cases.values))
+        design = preparation.design(cases.values)
+        x = preparation.imputed(design)
+        examined = (1 - design.missing.mean(axis=0))[preparation.encoding.sources]
+        # Imputed columns only echo the examined ones, so they are no reason to leave the base.
+        freedom = np.append(1, np.maximum(examined, 1e-9))
 
         loss = BinaryLoss(x, 1 - cases.lived)
-        death = self._regression(loss, horses, base.death if base else None)
+        death = self._regression(
+            loss, horses, _Prior(base.death.weights, freedom) if base else None
+        )
         lesion = base.surgical_lesion if base else None
         if self.learns_surgical_lesion:
             known = ~np.isnan(cases.surgical_lesion)
             lesion_loss = BinaryLoss(x[known], cases.surgical_lesion[known])
-            lesion = self._regression(lesion_loss, horses[known], lesion)
-        return Predictor(preparation, death, self._covariance(loss, death), lesion)
+            prior = _Prior(lesion.weights, freedom) if lesion else None
+            lesion = self._regression(lesion_loss, horses[known], prior)
+        return Predictor(preparation, death, self._covariance(loss, death, freedom), lesion)
 
-    def _regression(
-        self, loss: BinaryLoss, horses: Integers, base: Regression | None
-    ) -> Regression:
+    def _regression(self, loss: BinaryLoss, horses: Integers, base: _Prior | None) -> Regression:
         options, c = self.options, self.options.c or USUAL_C
         if options.solver == "newton":
             if options.c is None and options.penalty != "none":
@@ -56,14 +71,13 @@ class Recipe:
             solution.weights, None if options.penalty == "none" else c, solution.converged
         )
 
-    def _penalty(self, c: float, base: Regression | None) -> Penalty:
-        return replace(
-            Penalty.named(self.options.penalty, c),
-            centre=base.weights if base else 0.0,
-            non_negative=self.options.encoding == "clinical",
-        )
+    def _penalty(self, c: float, base: _Prior | None) -> Penalty:
+        penalty = Penalty.named(self.options.penalty, c)
+        if base:
+            penalty = replace(penalty, l2=penalty.l2 / base.freedom, centre=base.weights)
+        return replace(penalty, non_negative=self.options.encoding == "clinical")
 
-    def _best_c(self, loss: BinaryLoss, horses: Integers, base: Regression | None) -> float:
+    def _best_c(self, loss: BinaryLoss, horses: Integers, base: _Prior | None) -> float:
         """From the usual c, double or else halve for as long as the held-out log loss falls."""
         folds = held_out_folds(loss.y, horses, _INNER_FOLDS, self.options.seed)
         starts: list[Floats | None] = [None] * len(folds)
@@ -78,17 +92,18 @@ class Recipe:
             return total
 
         best, lowest = USUAL_C, held_out_loss(USUAL_C)
-        for factor, steps in [(2, _DOUBLINGS), (1 / 2, _HALVINGS)]:
+        toll = _GAIN_TO_LEAVE_A_BASE if base else 0
+        for factor, steps, gain in [(2, _DOUBLINGS, toll), (1 / 2, _HALVINGS, 0)]:
             for _ in range(steps):
                 # A tie goes on: L1 is flat until its first weight leaves zero.
-                if (candidate := held_out_loss(best * factor)) > lowest * (1 + 1e-9):
+                if (candidate := held_out_loss(best * factor)) > lowest * (1 + 1e-9) - gain:
                     break
                 best, lowest = best * factor, candidate
             if best != USUAL_C:
                 break
         return best
 
-    def _covariance(self, loss: BinaryLoss, death: Regression) -> Floats:
+    def _covariance(self, loss: BinaryLoss, death: Regression, freedom: Floats) -> Floats:
         """Return the Laplace approximation: the inverse of the data's and the prior's curvature.
 
         An L2 penalty is a normal prior of variance c. Around a base, that base's own uncertainty
@@ -98,7 +113,7 @@ class Recipe:
         if death.c is not None and self.options.penalty == "l2":
             prior = death.c * np.eye(len(curvature) - 1)
             if self.base:
-                prior += self.base.covariance[1:, 1:]
+                prior = prior * freedom[1:] + self.base.covariance[1:, 1:]
             curvature[1:, 1:] += np.linalg.pinv(prior, hermitian=True)
         # The ridge leaves a direction that the cases say nothing about all but unbounded.
         return np.asarray(np.linalg.inv(curvature + 1e-6 * np.eye(len(curvature))), np.float64)

@@ -17,7 +17,7 @@ from colicast_model.options import TrainingOptions
 from colicast_model.regression.loss import log_odds
 from colicast_model.training import train
 from colicast_model.validation import fold_predictors
-from tests.horses import clinic
+from tests.horses import clinic, only
 
 CASES = bundled_cases()
 
@@ -58,6 +58,17 @@ def test_a_sheet_of_seven_columns_keeps_what_the_base_knows():
         scores.surgical_lesion, bundled_model().predictor.score(horses).surgical_lesion
     )
     assert (adapted.card.base.version, adapted.card.surgical_lesion) == ("bundled", None)
+
+
+def test_a_dozen_lucky_cases_do_not_rewrite_the_findings_that_they_lack():
+    cases = replace(only(CASES[:12], []), lived=np.repeat([1.0, 0.0], 6))
+    cases.values[:, COLUMN["pulse"]] = np.linspace(40, 110, 12)
+    base, adapted = bundled_model().predictor, train(cases, TrainingOptions()).predictor
+    moved = np.abs(adapted.death.weights - base.death.weights)[1:] > 1e-6
+    assert base.preparation.encoding.sources[moved].tolist() == [COLUMN["pulse"]]
+    in_pain = np.full((1, len(cases.values[0])), np.nan)
+    in_pain[0, COLUMN["pain"]] = 5
+    assert adapted.score(in_pain).survival == pytest.approx(base.score(in_pain).survival, abs=0.2)
 
 
 def test_with_no_base_an_unseen_finding_has_no_effect_and_no_lesion_is_estimated():
@@ -104,6 +115,12 @@ def test_only_cases_that_the_model_saw_flatter_it(version):
     assert evaluate(version, bundled_cases("test")).notes
     assert not evaluate(on_train, bundled_cases("test")).notes
     assert not evaluate(version, clinic(60)).notes
+
+
+def test_reversed_outcomes_and_too_few_cases_are_noted(version):
+    cases = clinic(60)
+    assert "reversed" in evaluate(version, replace(cases, lived=1 - cases.lived)).notes[0]
+    assert "fewer than ten" in evaluate(version, cases[:12]).notes[0]
 
 
 def test_the_figures_match_scikit_learn_and_statsmodels(version):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, Self
 
+import numpy as np
+
 from colicast_data.findings import Floats
 
 PenaltyName = Literal["l2", "l1", "none"]
@@ -13,7 +15,7 @@ SolverName = Literal["newton", "gradient-ascent", "sgd", "improved-sgd"]
 class Penalty:
     """l2 |w - centre|^2 / 2 + l1 |w|_1, added to the loss. Intercepts are always free."""
 
-    l2: float = 0.0
+    l2: Floats | float = 0.0
     l1: float = 0.0
     centre: Floats | float = 0.0
     non_negative: bool = False
@@ -25,7 +27,7 @@ class Penalty:
 
     @property
     def is_none(self) -> bool:
-        return not (self.l2 or self.l1)
+        return not (self.l1 or np.any(self.l2))
 
 
 @dataclass(frozen=True)
