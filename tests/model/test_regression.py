@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import sklearn.linear_model
 import statsmodels.api as sm
@@ -150,6 +151,10 @@ def test_a_fit_that_did_not_converge_says_so():
         ([[1], [2]], [0, np.nan], {}, r"y\[1\] is missing"),
         ([[1], [2], [3]], [0.1, 0.2, 0.3], {}, "continuous"),
         ([[1], [2], [3]], [0, 1, 2], {"solver": "sgd"}, "two classes"),
+        ([[1], [2]], ["lived", np.nan], {}, r"y\[1\] is missing"),
+        ([[1], [2]], pd.Series(["lived", None], dtype="string"), {}, r"y\[1\] is missing"),
+        ([[1], [2]], [0, 1], {"max_iter": 1e3}, "a whole number"),
+        ([[1], [2]], [0, 1], {"C": None}, "C is None"),
         ([[1], [2]], [0, 1], {"C": 0}, "above 0"),
         ([[1], [2]], [0, 1], {"solver": "lbfgs"}, "one of: newton"),
     ],
@@ -157,6 +162,14 @@ def test_a_fit_that_did_not_converge_says_so():
 def test_bad_input_gets_a_clear_message(x, y, params, words):
     with pytest.raises(ValueError, match=words):
         LogisticRegression(**params).fit(x, y)
+
+
+def test_reordered_columns_are_refused():
+    x = pd.DataFrame({"pulse": [40, 48, 90, 120], "temp": [38, 38, 39, 39]})
+    model = LogisticRegression().fit(x, [1, 1, 0, 0])
+    assert model.predict(x).tolist() == model.predict(x.to_numpy()).tolist() == [1, 1, 0, 0]
+    with pytest.raises(ValueError, match="has the columns"):
+        model.predict(x[["temp", "pulse"]])
 
 
 def test_it_works_in_a_pipeline_and_a_grid_search():

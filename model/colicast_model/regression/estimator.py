@@ -2,13 +2,20 @@
 
 import warnings
 from dataclasses import dataclass, fields
+from numbers import Integral, Real
 from typing import Any, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from colicast_data.findings import Floats
-from colicast_model.regression.inputs import as_features, as_labels, classes_of, far_origin
+from colicast_model.regression.inputs import (
+    as_features,
+    as_labels,
+    classes_of,
+    far_origin,
+    names_of,
+)
 from colicast_model.regression.loss import BinaryLoss, Loss, SoftmaxLoss, log_softmax, sigmoid
 from colicast_model.regression.newton import MAX_ITERATIONS, TOLERANCE, newton
 from colicast_model.regression.problem import Penalty, PenaltyName, Solution, SolverName
@@ -66,6 +73,7 @@ class LogisticRegression:
             if self.penalty != "l1":
                 self.coef_ -= self.coef_.mean(axis=0)
         self.classes_, self.n_features_in_ = classes, x.shape[1]
+        self._names = names_of(X)
         self.n_iter_ = np.array([solution.iterations])
         self.converged_, self.path_ = solution.converged, solution.path
         if self.solver == "newton" and not solution.converged:
@@ -79,6 +87,8 @@ class LogisticRegression:
         x = as_features(X)
         if x.shape[1] != self.n_features_in_:
             raise ValueError(f"X has {x.shape[1]} features, but the fit had {self.n_features_in_}.")
+        if self._names and (names := names_of(X)) and names != self._names:
+            raise ValueError(f"X has the columns {names}, but the fit had {self._names}.")
         margins: Floats = x @ self.coef_.T + self.intercept_
         return margins[:, 0] if len(self.classes_) == 2 else margins
 
@@ -120,9 +130,11 @@ class LogisticRegression:
         ]:
             if value not in choices:
                 raise ValueError(f"{name} is {value!r}, and must be one of: {', '.join(choices)}.")
-        for name, number in [("C", self.C), ("tol", self.tol), ("max_iter", self.max_iter)]:
-            if number is not None and not number > 0:
-                raise ValueError(f"{name} is {number!r}, and must be above 0.")
+        steps = 1 if self.max_iter is None else self.max_iter
+        for name, number in [("C", self.C), ("tol", self.tol), ("max_iter", steps)]:
+            kind, words = (Integral, "a whole number") if name == "max_iter" else (Real, "a number")
+            if not (isinstance(number, kind) and number > 0):
+                raise ValueError(f"{name} is {number!r}, and must be {words} above 0.")
 
     def _solve(self, loss: Loss) -> Solution:
         penalty = Penalty.named(self.penalty or "none", self.C)

@@ -18,7 +18,7 @@ def as_features(table: ArrayLike) -> Floats:
     if x.ndim != 2 or not x.size:
         raise ValueError(
             f"X must have a row for each case and a column for each feature, but its shape is "
-            f"{x.shape}. For a single feature, pass X.reshape(-1, 1)."
+            f"{x.shape}. Use X.reshape(1, -1) for one case, or X.reshape(-1, 1) for one feature."
         )
     flat = x.ravel(order="K")
     # One pass with no temporary: the sum of squares is small only if every value is.
@@ -39,9 +39,22 @@ def as_labels(labels: ArrayLike, rows: int) -> NDArray[Any]:
         raise ValueError(
             f"X has {rows} rows, so y needs {rows} labels, but its shape is {y.shape}."
         )
-    if y.dtype.kind in "fO" and (missing := np.flatnonzero((y != y) | np.equal(y, None))).size:  # type: ignore[call-overload]
+    if (missing := np.flatnonzero(_is_missing(y))).size:
         raise ValueError(f"y[{missing[0]}] is missing (NaN or None). Leave that row out.")
     return y
+
+
+def _is_missing(y: NDArray[Any]) -> ArrayLike:
+    if y.dtype.kind == "O":
+        return [label is None or str(label) in ("nan", "<NA>") for label in y]
+    # numpy turns a NaN in a list of texts into a text.
+    return np.asarray(y == "nan" if y.dtype.kind == "U" else y != y)
+
+
+def names_of(table: ArrayLike) -> list[str] | None:
+    """Return a data frame's column names."""
+    names = list(getattr(table, "columns", []))
+    return names if names and all(isinstance(name, str) for name in names) else None
 
 
 def classes_of(y: NDArray[Any]) -> NDArray[Any]:
