@@ -1,5 +1,7 @@
 """The page in a real browser, at the widths of a phone and a desktop."""
 
+import os
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
@@ -72,6 +74,10 @@ def test_fill_in_correct_and_clear(open_page, shared_server):
     assert not {"died", "lived"} & set(page.locator("#estimate").inner_text().split())
     check_access(page)
 
+    page.reload()
+    expect(page.get_by_label("Pale cyanotic")).to_be_checked()
+    expect(headline).to_have_text("About 3 in 10 such horses survived")
+
     pulse.fill("660")
     expect(page.locator("#problem-pulse")).to_contain_text("660 is outside 15-250")
     expect(headline).to_have_text("Check the heart rate.")
@@ -120,6 +126,7 @@ def test_a_dropped_sheet_is_scored_downloaded_and_evaluated(open_page, shared_se
     }"""
     page.evaluate(drop, f"id,HR,{TRAP}\n{TRAP},60,\nStar,{TRAP},\n")
     result = page.locator("#sheet-result")
+    expect(result).to_contain_text("stable.csv · Version initial")
     expect(result).to_contain_text("Scored 1 of 2")
     expect(result.get_by_role("rowheader").first).to_have_text(TRAP)
     expect(result.locator("img")).to_have_count(0)
@@ -145,6 +152,19 @@ def test_retrain_and_roll_back(open_page, server):
     check_access(page)
     page.get_by_role("button", name="Use this version: initial").click()
     expect(page.locator("#card")).to_contain_text("366 public cases")
+    expect(page.locator("#train-result")).to_be_empty()
+
+
+def test_a_sheet_that_changed_on_disk_is_named(open_page, shared_server, tmp_path):
+    page = open_page(shared_server, "/#sheet")
+    (sheet := tmp_path / "cases.csv").write_text("Horse,HR\nBella,660\n")
+    page.set_input_files("#sheet-form [type=file]", sheet)
+    page.get_by_role("button", name="Score each").click()
+    expect(page.get_by_role("rowheader")).to_have_text("Bella")
+    sheet.write_text("Horse,HR\nBella,66\n")
+    os.utime(sheet, (0, 1))
+    page.get_by_role("button", name="Score each").click()
+    expect(page.locator("#sheet-result")).to_contain_text("cases.csv has changed")
 
 
 def test_the_api_docs_work_with_no_internet(open_page, shared_server):

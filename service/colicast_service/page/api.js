@@ -9,6 +9,9 @@ export class Refusal extends Error {
 }
 
 export async function send(path, { token, ...request } = {}) {
+  if (/[^ -~\u00a0-\u00ff]/.test(token ?? "")) {
+    throw new Refusal("The token has a character that no token has. Paste it again.");
+  }
   if (token) request.headers = { Authorization: `Bearer ${token}` };
   const response = await fetch(path, request).catch(() => {
     throw new Refusal("The service cannot be reached. Check the connection and try again.");

@@ -11,6 +11,10 @@ const TYPING_PAUSE_MS = 300;
 export function startExamination(findings) {
   const form = byId("findings");
   form.append(...groupsOf(findings));
+  // A phone drops a tab that is out of sight, so the findings are kept in the tab's history.
+  for (const [name, value] of Object.entries(history.state ?? {})) {
+    if (form.elements[name]) form.elements[name].value = value;
+  }
   let latest = 0;
   let timer;
   let limitsVersion;
@@ -25,6 +29,7 @@ export function startExamination(findings) {
   async function update() {
     const mine = ++latest;
     const horse = Object.fromEntries([...new FormData(form)].filter(([, value]) => value.trim()));
+    history.replaceState(horse, "");
     if (Object.keys(horse).every((name) => name === "surgery")) {
       markProblems(form, []);
       showNoEstimate(
@@ -54,7 +59,7 @@ export function startExamination(findings) {
           error.message.replace(/^\w+: /, ""),
           true,
         );
-      else showNoEstimate("No estimate.", error.message, true);
+      else showNoEstimate("No estimate.", error.message.replace(/^body: /, ""), true);
     }
   }
 

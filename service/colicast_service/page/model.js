@@ -10,9 +10,14 @@ const SOURCES = { bundled: "public", supplied: "supplied" };
 export function startModel() {
   const form = byId("train-form");
   addReadingOptions(form);
-  form.addEventListener("submit", (event) => {
+  let isTraining = false;
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    report(byId("train-result"), "Training…", () => retrain(form));
+    if (isTraining) return;
+    isTraining = true;
+    show(byId("activation-result"));
+    await report(byId("train-result"), "Training…", () => retrain(form));
+    isTraining = false;
   });
 }
 
@@ -76,7 +81,7 @@ function versionRow(card) {
 async function retrain(form) {
   const [file] = form.elements.file.files;
   const card = await call(`train?${queryOf(form)}`, {
-    ...upload(file),
+    ...(await upload(file)),
     token: byId("token").value.trim(),
   });
   await showModel();
@@ -94,6 +99,7 @@ async function activate(version) {
     body: JSON.stringify({ version }),
     token: byId("token").value.trim(),
   });
+  show(byId("train-result"));
   await showModel();
   return el("p", { class: "notice" }, `Version ${version} is now in use.`);
 }

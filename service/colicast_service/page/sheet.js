@@ -2,7 +2,7 @@
 
 import { call, send } from "./api.js";
 import { assessment } from "./assessment.js";
-import { byId, chance, el, table } from "./dom.js";
+import { byId, chance, el, show, table } from "./dom.js";
 import { addReadingOptions, columnsNote, queryOf, report, upload } from "./uploads.js";
 
 const ROWS_SHOWN = 50;
@@ -10,6 +10,7 @@ const ROWS_SHOWN = 50;
 export function startSheet() {
   const form = byId("sheet-form");
   addReadingOptions(form);
+  form.elements.file.addEventListener("change", () => show(byId("sheet-result")));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const [file] = form.elements.file.files;
@@ -18,12 +19,12 @@ export function startSheet() {
   });
 }
 
+const source = (file, version) =>
+  el("p", { class: "eyebrow" }, `${file.name} · Version ${version}`);
+
 async function score(file, query) {
-  const {
-    predictions,
-    columns,
-    model_version: version,
-  } = await call(`predict?${query}`, upload(file));
+  const sheet = await upload(file);
+  const { predictions, columns, model_version: version } = await call(`predict?${query}`, sheet);
   query.set("version", version);
   const failed = predictions.filter(({ error }) => error);
   const rows = predictions
@@ -34,10 +35,11 @@ async function score(file, query) {
       answer.surgical_lesion_probability == null ? "–" : chance(answer.surgical_lesion_probability),
     ]);
   const status = el("div");
-  const onclick = () => report(status, "Preparing the file…", () => download(file, query));
+  const onclick = () => report(status, "Preparing the file…", () => download(file, sheet, query));
   return el(
     "section",
     { class: "card" },
+    source(file, version),
     el("h2", {}, `Scored ${predictions.length - failed.length} of ${predictions.length} horses`),
     el(
       "div",
@@ -58,9 +60,9 @@ async function score(file, query) {
   );
 }
 
-async function download(file, query) {
+async function download(file, sheet, query) {
   const response = await send(`predict?${query}`, {
-    ...upload(file),
+    ...sheet,
     headers: { Accept: "text/csv" },
   });
   // The byte-order mark tells Excel that the file is UTF-8.
@@ -72,12 +74,13 @@ async function download(file, query) {
 }
 
 async function evaluate(file, query) {
-  const result = await call(`evaluate?${query}`, upload(file));
+  const result = await call(`evaluate?${query}`, await upload(file));
   const { lived, died } = result.outcomes;
   const skipped = result.skipped ? ` Rows with no outcome, skipped: ${result.skipped}.` : "";
   return el(
     "section",
     { class: "card" },
+    source(file, result.model_version),
     el("h2", {}, `The model on these ${result.cases} cases`),
     el("p", {}, `${lived} lived and ${died} died.${skipped}`),
     result.notes.map((note) => el("p", { class: "notice" }, note)),

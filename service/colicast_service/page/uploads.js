@@ -18,9 +18,12 @@ export function queryOf(form) {
 }
 
 // As a form field, a .json file too is read as a table, and an empty one is refused.
-export function upload(file) {
+export async function upload(file) {
+  const content = await file.arrayBuffer().catch(() => {
+    throw new Error(`${file.name} has changed or moved since you chose it. Choose it again.`);
+  });
   const body = new FormData();
-  body.append("file", file);
+  body.append("file", new Blob([content]));
   return { method: "POST", body };
 }
 
@@ -32,6 +35,12 @@ export function columnsNote({ read, not_read: notRead }) {
   return el("p", { class: "small" }, `Read: ${names.join(", ")}.${left}`);
 }
 
+// The API's advice names flags and query options. On the page those are fields of the form.
+const inPageWords = (message) =>
+  /--(codes|column|ignore|sheet)/.test(message)
+    ? `${message} On this page, these are under “If the sheet is not understood”.`
+    : message;
+
 const latest = new WeakMap();
 
 // Shows `waiting` in `output`, then what `work` returns or why it failed, unless newer work began.
@@ -41,7 +50,7 @@ export async function report(output, waiting, work) {
   show(output, note);
   const result = await work().catch((error) => {
     const problems = (error.problems ?? [{ msg: error.message }]).map(({ msg }) =>
-      el("li", {}, msg),
+      el("li", {}, inPageWords(msg)),
     );
     return el("ul", { class: "problem" }, problems);
   });
