@@ -70,6 +70,8 @@ def check_size(body: bytes, limits: Limits) -> None:
 
 
 def read_request(body: bytes) -> JsonRequest:
+    if not body:
+        raise BadInputError(f"The body is empty. Send a table file, or {_FORMS}.")
     if _STARTS_A_LIST.match(body):
         return JsonRequest(validate_json(_INSTANCES, body), ())
     if _HAS_INSTANCES.search(body):
@@ -86,7 +88,7 @@ def problem_at(place: Place, cause: str, kind: str = "value_error") -> Problem:
 
 def _not_json(body: bytes, cause: str) -> BadInputError:
     if not body:
-        return BadInputError(f"The body is empty. Send a table file, or {_FORMS}.")
+        return BadInputError("The body is empty. /docs shows its forms.")
     cause = cause.replace("recursion limit exceeded", "brackets are nested too deeply")
     several = cause.startswith("trailing characters") and _NEXT_LINE.search(body)
     problem = Problem(("body",), f"This is not valid JSON: {cause}.", "json_invalid")
@@ -109,6 +111,10 @@ def _is_other_form(error: ErrorDetails) -> bool:
 def _cause(error: ErrorDetails) -> str:
     value, bounds = error["input"], error.get("ctx", {})
     match error["type"]:
+        case "extra_forbidden" if error["loc"][-1] in HORSE_KEYS:
+            return 'this key goes inside each horse, not beside "instances".'
+        case "extra_forbidden" if error["loc"][-1] in Batch.__annotations__:
+            return 'this key goes at the top of the body, as in {"instances": [], "labels": []}.'
         case "extra_forbidden":
             hint = suggestion(str(error["loc"][-1]), [*HORSE_KEYS, "instances", "labels"])
             return f"this key is not known here.{hint or ' /docs lists the findings.'}"

@@ -13,6 +13,11 @@ class ReadingOptions(BaseModel):
     ignore: tuple[str, ...] = Field((), description="Do not read this column. May be repeated.")
     sheet: str | None = Field(None, description="The sheet to read, if a workbook has several.")
 
+    @property
+    def are_for_a_table(self) -> bool:
+        """JSON that comes with one of these is read as a table, so that none goes unheeded."""
+        return bool(self.column or self.ignore or self.sheet)
+
 
 class Columns(BaseModel):
     """How a table's columns were taken."""

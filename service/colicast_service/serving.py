@@ -17,8 +17,7 @@ logger = logging.getLogger("colicast")
 class Serving:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.trouble: str | None = None
-        """Why the store cannot be followed just now."""
+        self._trouble: str | None = None
         self._scorer = Scorer(store.load(ACTIVE))
         self._followed: Stored | None = None
         self._lock = threading.Lock()
@@ -31,15 +30,24 @@ class Serving:
             self.refresh()
         return self._scorer
 
+    def trouble(self) -> str | None:
+        """Say why the store cannot be followed just now, or would not serve a restart."""
+        if self.store.backend.is_local and not self._trouble:
+            try:
+                self.store.load(ACTIVE)
+            except (StoreError, NoSuchVersionError) as error:
+                return str(error)
+        return self._trouble
+
     def refresh(self) -> None:
         with self._lock:
             try:
                 self._follow()
-                self.trouble = None
+                self._trouble = None
             except (StoreError, NoSuchVersionError) as error:
-                if self.trouble is None:
+                if self._trouble is None:
                     logger.error("%s Still serving %s.", error, self._scorer.model.name)
-                self.trouble = str(error)
+                self._trouble = str(error)
 
     def _follow(self) -> None:
         pointer = self.store.backend.read(POINTER)

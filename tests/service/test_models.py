@@ -103,6 +103,9 @@ def test_a_worker_keeps_its_model_through_damage(server, store):
     )
     server.client.put("/models/active", json={"version": "initial"}, headers=AUTH)
     assert server.client.get("/health").json()["status"] == "ok"
+    (store / "initial.joblib").write_bytes(b"")
+    assert served(server.client) == "initial"
+    assert "initial.joblib" in server.client.get("/health").json()["detail"]
 
 
 def publish(store, cases, **options):

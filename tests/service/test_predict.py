@@ -131,6 +131,16 @@ def test_json_lines_and_column_options_work_over_http(client):
     assert answer["predictions"] == predict(client, [{"pulse": 60}, {"pulse": 70}])["predictions"]
 
 
+def test_a_column_option_applies_to_json_too(client):
+    answer = predict(client, {"pulse": 88, "pain": "alert"}, "?ignore=pulse")
+    assert answer["predictions"] == predict(client, [{"pain": "alert"}])["predictions"]
+
+
+def test_a_key_in_the_wrong_place_is_told_where_it_goes(client):
+    answer = client.post("/predict", json={"instances": [EXAMPLE], "id": 3})
+    assert "inside each horse" in answer.json()["detail"][0]["msg"]
+
+
 def test_evaluating_json_and_a_table_agree(client):
     cases = named_cases(bundled_cases("test"))
     from_json = client.post("/evaluate", json={"instances": cases}).json()

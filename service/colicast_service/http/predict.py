@@ -31,7 +31,7 @@ async def predict(
     With `Accept: text/csv`, a table comes back with the answer's columns added.
     """
     upload = Upload(await exchange.body(), exchange.header(b"content-type"))
-    request = _light_request(upload)
+    request = None if options.are_for_a_table else _light_request(upload)
     if request and request.path is None and options is NO_OPTIONS:
         content = await worker.batcher.answer(request.horses[0])
         return Response(content, media_type="application/json")

@@ -21,7 +21,7 @@ class Health(BaseModel):
 @router.get("/health")
 async def health(worker: WorkerDep) -> Health:
     """Degraded is a 200 too: the worker still answers, and a restart would lose its model."""
-    version, trouble = worker.serving.current().model.name, worker.serving.trouble
+    version, trouble = worker.serving.current().model.name, worker.serving.trouble()
     return Health(status="degraded" if trouble else "ok", model_version=version, detail=trouble)
 
 
@@ -31,5 +31,5 @@ async def metrics(worker: WorkerDep) -> PlainTextResponse:
     from colicast_service.http.exposition import Exposition
 
     version = worker.serving.current().model.name
-    text = Exposition(worker.metrics.totals(), version, not worker.serving.trouble).text()
+    text = Exposition(worker.metrics.totals(), version, not worker.serving.trouble()).text()
     return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

@@ -48,7 +48,7 @@ def predict_json(request: JsonRequest, scorer: Scorer, options: PredictOptions) 
 
 
 def predict_upload(upload: Upload, model: Model, options: PredictOptions, as_csv: bool) -> Reply:
-    if request := _json_request(upload):
+    if request := _json_request(upload, options):
         return predict_json(request, Scorer(model), options)
     from colicast_data.files.table import Table
     from colicast_data.files.writing import write_delimited
@@ -76,8 +76,8 @@ def train_upload(upload: Upload, options: TrainOptions, base: Version | None) ->
     return publishing.prepare(cases, columns, options, base)
 
 
-def _json_request(upload: Upload) -> JsonRequest | None:
-    if upload.is_json:
+def _json_request(upload: Upload, options: ReadingOptions) -> JsonRequest | None:
+    if upload.is_json and not options.are_for_a_table:
         check_size(upload.body, REQUEST_LIMITS)
         with suppress(JsonLinesError):
             request = read_request(upload.body)
@@ -87,7 +87,7 @@ def _json_request(upload: Upload) -> JsonRequest | None:
 
 
 def _cases(upload: Upload, options: ReadingOptions) -> tuple[Cases, Columns | None]:
-    if request := _json_request(upload):
+    if request := _json_request(upload, options):
         return to_cases(request, options.codes), None
     from colicast_data.files.labelled import read_cases
     from colicast_data.files.table import Table

@@ -28,6 +28,8 @@ _SUFFIX = ".joblib"
 _FIRST = "initial"
 _TRIES = 50
 _ACTIVATE = "Choose one with `colicast models activate VERSION`; `colicast models list` shows them."
+_LIST = "`colicast models list` or /models shows them."
+_REMAKE = f"{_LIST} `colicast train --activate always` goes back to the bundled cases."
 
 
 class Pointer(BaseModel):
@@ -175,9 +177,8 @@ class Store:
     def _file(self, name: str) -> Stored:
         stored = self.backend.read(name + _SUFFIX) if re.fullmatch(VERSION_PATTERN, name) else None
         if stored is None:
-            raise NoSuchVersionError(
-                f"There is no version {shown(name)}. `colicast models list` or /models shows them."
-            )
+            advice = _REMAKE if name in (_FIRST, "bundled") else _LIST
+            raise NoSuchVersionError(f"There is no version {shown(name)}. {advice}")
         return stored
 
     def _pointer_states(self) -> Iterator[Stored | None]:
