@@ -27,7 +27,7 @@ class CellError(ValueError):
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip(' \t\r\n\0"').casefold()
+    return unicodedata.normalize("NFKC", text).replace("\u2212", "-").strip(' \t\r\n\0"').casefold()
 
 
 def key(text: str) -> str:

@@ -139,7 +139,7 @@ def test_each_example_prints_its_figures_and_saves_its_plot(cli, name, figures):
 
 
 def test_the_boundary_example_takes_a_file_of_points(cli):
-    points = "x;y;class\n0,5;1;0\n1;2;1\n2;0;0\n0;3;1\n"
+    points = "x;y;class\n\u22120,5;1;0\n1;2;1\n2;0;0\n0;3;1\n"
     assert "improved-sgd" in cli("examples", "boundary", "-", stdin=points).stdout
     assert "row 6" in cli("examples", "boundary", "-", stdin=points + "1;?;0\n", status=1).stderr
     assert "row 1" in cli("examples", "boundary", "-", stdin="?,2,0\n1,2,0\n", status=1).stderr

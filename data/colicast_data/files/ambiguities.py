@@ -45,7 +45,7 @@ def none_is_missing(layout: Layout, columns: list[Row]) -> bool:
         if isinstance(field := FIELD_NAMED.get(meaning.target), Graded):
             labels |= {cell.strip() for cell in set(columns[i]) if cells.label_code(field, cell)}
     is_stray = bool(measured) or any("none" not in field.labels for field in graded.values())
-    is_lower = all(label == label.lower() for label in labels - {"None"})
+    is_lower = labels <= {"None"} or any(label.islower() for label in labels)
     return is_stray and is_lower and ("none" in labels or headings.islower())
 
 

@@ -1,6 +1,7 @@
 """Put one worker's app together."""
 
 import asyncio
+import gc
 import os
 import shutil
 from collections.abc import AsyncIterator
@@ -40,6 +41,8 @@ class Launch(NamedTuple):
 def create_app(launch: Launch) -> Front:
     if os.getpid() != launch.parent:
         end_with(launch.parent)
+    # At the default of 700, looking for cycles among a batch's answers takes a sixth of its time.
+    gc.set_threshold(10_000)
     worker = Worker(Store(launch.store), launch.token, Metrics(launch.metrics_folder))
     log = AccessLog() if launch.settings.access_log else None
 
