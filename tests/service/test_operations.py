@@ -173,6 +173,13 @@ def test_stalled_clients_are_timed_out_and_uploads_past_the_budget_are_told_to_r
     assert "Traceback" not in server.log()
 
 
+def test_refused_uploads_do_not_stay_in_memory(server):
+    picture = b"\x89PNG" + bytes(20_000_000)
+    for _ in range(15):
+        assert server.client.post("/predict", content=picture).status_code == 422
+    assert server.process.memory_info().rss < 200e6
+
+
 def test_jobs_are_capped_in_number_memory_and_time():
     async def scenario():
         jobs = Jobs("uploads", running=1, waiting=0, seconds=30)

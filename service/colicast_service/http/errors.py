@@ -75,6 +75,8 @@ def documented(*statuses: int, model: type[BaseModel] | None = None) -> dict[int
 
 
 def response_to(error: Exception, path: str) -> Response:
+    # Its frames hold the body, and often the error too: a cycle that would keep both in memory.
+    error.__traceback__ = None
     if isinstance(error, RequestValidationError):
         error = BadInputError(map(_option_problem, error.errors()))
     detail: object = str(error)
