@@ -41,8 +41,7 @@ class Launch(NamedTuple):
 def create_app(launch: Launch) -> Front:
     if os.getpid() != launch.parent:
         end_with(launch.parent)
-    # At the default of 700, looking for cycles among a batch's answers takes a sixth of its time.
-    gc.set_threshold(10_000)
+    _tune_memory()
     worker = Worker(Store(launch.store), launch.token, Metrics(launch.metrics_folder))
     log = AccessLog() if launch.settings.access_log else None
 
@@ -82,6 +81,14 @@ def create_app(launch: Launch) -> Front:
     routes_alone = app.openapi
     app.openapi = cache(lambda: describe_bodies(routes_alone()))  # type: ignore[method-assign]
     return Front(app, worker, Guards(launch.settings), log)
+
+
+def _tune_memory() -> None:
+    """Each of these saves a batch of 1,000 horses a tenth of its time or more."""
+    # By default Python looks for cycles after every 700 new objects.
+    gc.set_threshold(10_000)
+    # glibc keeps freed memory for reuse only up to twice the largest block that it has freed.
+    bytes(4 * 2**20)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
