@@ -124,7 +124,7 @@ def compare(penalty, shape, correlation):
     loosest = next(t for t in TOLERANCES if objective(make(tol=t).fit(x, y), x, y, penalty) <= goal)
     ours, by_default = seconds_to_fit(partial(make, tol=loosest), x, y), seconds_to_fit(make, x, y)
     theirs = {
-        name: peer_seconds(name, penalty, shape, correlation, goal, max(12 * ours, 0.5))
+        name: peer_seconds(name, penalty, shape, correlation, goal, max(25 * ours, 0.5))
         for name in peers(penalty, len(x))
     }
     best = min(theirs, key=theirs.get)

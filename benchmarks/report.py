@@ -22,7 +22,7 @@ def save_chart(name, charts):
         is_ours = [label.startswith("Colicast") for label in values]
         colours = [COLOURS[0] if ours or not any(is_ours) else "#b5b5b5" for ours in is_ours]
         bars = panel.barh(list(values), list(values.values()), color=colours)
-        panel.bar_label(bars, fmt=lambda x: f"{x:,.0f}" if x >= 100 else f"{x:.3g}", padding=3)
+        panel.bar_label(bars, fmt=lambda x: f"{x:,.0f}" if x >= 100 else f"{x:#.3g}", padding=3)
         panel.set(xticks=[], xlim=(0, 1.2 * max(values.values())))
         panel.set_title(title, fontsize="medium", loc="left")
         panel.spines["bottom"].set_visible(False)

@@ -19,7 +19,7 @@ from benchmarks.report import print_table, save_chart
 from colicast_data.bundled import bundled_cases
 from colicast_model.model import bundled_model
 
-ROUNDS, SECONDS, CONNECTIONS = 3, 3, 32
+ROUNDS, SECONDS, CONNECTIONS = 5, 3, 32
 CASES = bundled_cases()
 SINGLES = np.arange(len(CASES))[:, None]
 THOUSANDS = np.random.default_rng(0).integers(len(CASES), size=(20, 1000))
@@ -81,20 +81,18 @@ def one_round(contender, folder, figures):
 
 def scaling(folder):
     """On two cores wrk competes with the workers, so this is a floor."""
-    form, rows = OURS.forms["21 values"], []
-    for workers in (1, 2):
+    form, rates = OURS.forms["21 values"], defaultdict(list)
+    for workers in (1, 2) * ROUNDS:
         contender = replace(OURS, command=f"{OURS.command} --workers {workers}")
         with contender.start(folder, cores="0,1") as server:
             server.wait_until(lambda: server.client.get("/health").is_success)
             time.sleep(2)
-            rates = [
-                np.median(
-                    [measured(server, form, groups, 64, "0,1").per_second for _ in range(ROUNDS)]
-                )
-                for groups in (SINGLES, THOUSANDS)
-            ]
-        rows.append([workers, f"{rates[0]:,.0f}", f"{1000 * rates[1]:,.0f}"])
-    print_table(["Workers", COLUMNS["rate"], COLUMNS["rows"]], rows)
+            loads = [measured(server, form, groups, 64, "0,1") for groups in (SINGLES, THOUSANDS)]
+        rates[workers].append([loads[0].per_second, 1000 * loads[1].per_second])
+    print_table(
+        ["Workers", COLUMNS["rate"], COLUMNS["rows"]],
+        [[n, *(f"{rate:,.0f}" for rate in np.median(own, axis=0))] for n, own in rates.items()],
+    )
 
 
 def report(figures):
