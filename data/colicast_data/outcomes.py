@@ -53,3 +53,5 @@ SURVIVAL_LABELS = {
     "died": Label((*_LIVED, *_NO, 0), (*_DIED, *_YES, 1), "yes (1) or no (0)"),
 }
 """The columns that can say whether a horse lived. Each reads as 1 for lived."""
+
+LABELS = SURVIVAL_LABELS | {"surgical_lesion": SURGICAL_LESION}

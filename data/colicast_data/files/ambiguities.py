@@ -8,17 +8,17 @@ from colicast_data import cells
 from colicast_data.files.grid import Row
 from colicast_data.files.headings import FIELD_NAMED, names_death, nearly
 from colicast_data.files.layout import Layout
-from colicast_data.findings import LEVELS_OF, Graded, Measured
-from colicast_data.outcomes import SURGICAL_LESION, SURVIVAL_LABELS
+from colicast_data.files.nones import Nones
+from colicast_data.findings import Graded, Measured
+from colicast_data.outcomes import LABELS, SURVIVAL_LABELS
 from colicast_data.problems import Problem, shown
 from colicast_data.reading_options import ReadingOptions
 
-_LABELS = SURVIVAL_LABELS | {"surgical_lesion": SURGICAL_LESION}
 _KEY_ENTRY = re.compile(r"\b\d\b[ =:-]*[a-z][a-z _]*|[a-z][a-z _]*[ =:-]*\b\d\b")
 
 
 def doubts(
-    layout: Layout, columns: list[Row], options: ReadingOptions, labelled: bool
+    layout: Layout, columns: list[Row], nones: Nones, options: ReadingOptions, labelled: bool
 ) -> Iterator[Problem]:
     """`columns` holds the first rows' cells. Outcomes matter only if `labelled`."""
     yield from _about_options(layout, options)
@@ -26,48 +26,18 @@ def doubts(
         yield from _about_headings(layout, options, labelled)
         yield from _about_levels(layout, columns, options.codes)
         yield from _about_keys(layout, columns, labelled)
-        yield from _about_none(layout, columns)
+        yield from _about_none(layout, nones)
     if labelled:
         yield from _about_outcomes(layout, columns)
 
 
-def none_is_missing(layout: Layout, columns: list[Row]) -> bool:
-    """Tell a program's `None`, which means missing, from a person's, which is the level none.
-
-    A program also writes it for findings with no such level, and writes labels in lower case.
-    It shows itself too by a `none` beside it, or by headings in lower case.
-    """
-    measured, graded = _with_none(layout, columns)
-    if not graded:
-        return bool(measured)
-    labels, headings = set(), "".join(layout.headings[i] for i in layout.meanings)
-    for i, meaning in layout.meanings.items():
-        if isinstance(field := FIELD_NAMED.get(meaning.target), Graded):
-            labels |= {cell.strip() for cell in set(columns[i]) if cells.label_code(field, cell)}
-    is_stray = bool(measured) or any("none" not in field.labels for field in graded.values())
-    is_lower = labels <= {"None"} or any(label.islower() for label in labels)
-    return is_stray and is_lower and ("none" in labels or headings.islower())
-
-
-def _with_none(layout: Layout, columns: list[Row]) -> tuple[list[int], dict[int, Graded]]:
-    """Return the columns of measurements, and those of levels, that hold a `None`."""
-    fields = {
-        i: FIELD_NAMED[meaning.target]
-        for i, meaning in layout.meanings.items()
-        if meaning.target in FIELD_NAMED and "None" in map(str.strip, columns[i])
-    }
-    graded = {i: LEVELS_OF.get(field, field) for i, field in fields.items()}
-    levels = {i: field for i, field in graded.items() if isinstance(field, Graded)}
-    return [i for i in fields if i not in levels], levels
-
-
-def _about_none(layout: Layout, columns: list[Row]) -> Iterator[Problem]:
-    measured, graded = _with_none(layout, columns)
-    if measured and graded and not none_is_missing(layout, columns):
+def _about_none(layout: Layout, nones: Nones) -> Iterator[Problem]:
+    if nones.measured and nones.graded and not nones.are_missing:
+        measured = shown(layout.headings[nones.measured[0]])
         yield _doubt(
-            layout.headings[min(graded)],
-            f'"None" may mean not examined here, as it does under '
-            f"{shown(layout.headings[measured[0]])}. Leave a cell empty if it was not examined.",
+            layout.headings[min(nones.graded)],
+            f'"None" may mean not examined here, as it does under {measured}. '
+            "Leave a cell empty if it was not examined.",
         )
 
 
@@ -77,8 +47,8 @@ def _about_keys(layout: Layout, columns: list[Row], labelled: bool) -> Iterator[
         read: Callable[[str], float]
         if isinstance(field := FIELD_NAMED.get(meaning.target), Graded):
             read = partial(cells.read_or_flag, field, codes=True)
-        elif labelled and meaning.target in _LABELS:
-            read = _LABELS[meaning.target].read_or_flag
+        elif labelled and meaning.target in LABELS:
+            read = LABELS[meaning.target].read_or_flag
         else:
             continue
         for entry in _KEY_ENTRY.findall(cells.tidy(layout.headings[i][:200])):

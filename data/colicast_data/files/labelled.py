@@ -9,13 +9,13 @@ from colicast_data.cases import Cases, patient_mark
 from colicast_data.cells import CellError
 from colicast_data.files.table import Rows, Table
 from colicast_data.findings import Floats, Mask
-from colicast_data.outcomes import SURGICAL_LESION, SURVIVAL_LABELS, Label
+from colicast_data.outcomes import LABELS, SURVIVAL_LABELS, Label
 from colicast_data.problems import MAX_LISTED, BadInputError, Problem
 
 
 def read_cases(table: Table, after_each_block: Callable[[], None] = lambda: None) -> Cases:
     outcome = next(name for name in SURVIVAL_LABELS if name in table.position)
-    labels = {outcome: SURVIVAL_LABELS[outcome], "surgical_lesion": SURGICAL_LESION}
+    labels = {name: LABELS[name] for name in (outcome, "surgical_lesion")}
     parts: list[Cases] = []
     problems: list[Problem] = []
     for rows in table:

@@ -11,12 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colicast_data import cells
-from colicast_data.files.ambiguities import doubts, none_is_missing
+from colicast_data.files.ambiguities import doubts
 from colicast_data.files.formats import grids_of
 from colicast_data.files.grid import Block, Grid, bytes_of, fitted, used_width
 from colicast_data.files.header import other_heading
 from colicast_data.files.headings import FIELD_NAMED, Meaning
 from colicast_data.files.layout import Layout
+from colicast_data.files.nones import find_nones
 from colicast_data.files.survey import NoTableError, find_layout
 from colicast_data.findings import COLUMN, MEASURES, Field, Floats, Mask, Measured, Unit
 from colicast_data.limits import UNLIMITED, Limits
@@ -73,9 +74,10 @@ class Table:
 
         rows = [fitted(row, len(self.headings)) for row in self._grid.head[layout.start :]]
         columns = [[row[i] for row in rows] for i in range(len(self.headings))]
-        if problems := list(doubts(layout, columns, options, labelled)):
+        nones = find_nones(layout, columns)
+        if problems := list(doubts(layout, columns, nones, options, labelled)):
             raise BadInputError(problems)
-        self._none_is_missing = none_is_missing(layout, columns)
+        self._none_is_missing = nones.are_missing
         self.position = {m.target: i for i, m in reversed(layout.meanings.items())}
 
     @property
