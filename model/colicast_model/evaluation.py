@@ -26,10 +26,9 @@ class Evaluation(Assessment):
 
 def evaluate(model: Model, cases: Cases, columns: Columns | None = None) -> Evaluation:
     assessment, outcomes = assess(survival_of(model, cases), cases.lived), Outcomes.of(cases)
-    auc = assessment.intervals.auc
     notes = {
         FLATTERED: has_seen(model, cases),
-        _REVERSED: auc is not None and auc[1] < 0.5,
+        _REVERSED: assessment.intervals.look_reversed,
         _FEW: min(outcomes.lived, outcomes.died) < 10,
     }
     return Evaluation(

@@ -30,7 +30,10 @@ class Metrics(Figures[float]):
 
 
 class Intervals(Figures[Interval]):
-    pass
+    @property
+    def look_reversed(self) -> bool:
+        """Whether the outcomes clearly run against the probabilities."""
+        return self.auc is not None and self.auc[1] < 0.5
 
 
 class Confusion(BaseModel):

@@ -28,7 +28,7 @@ def doubts_about(card: Card, supplied: Cases | None) -> Iterator[str]:
     if supplied is None:
         return
     bundled, intervals = figures(survival_of(bundled_model(), supplied), supplied.lived)
-    if intervals.auc and intervals.auc[1] < 0.5:
+    if intervals.look_reversed:
         yield (
             f"The outcomes look reversed: the model of the bundled cases has an AUC of "
             f"{bundled.auc:.2f} on them. 1 must mean lived."

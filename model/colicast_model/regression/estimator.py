@@ -130,9 +130,11 @@ class LogisticRegression:
         ]:
             if value not in choices:
                 raise ValueError(f"{name} is {value!r}, and must be one of: {', '.join(choices)}.")
-        steps = 1 if self.max_iter is None else self.max_iter
-        for name, number in [("C", self.C), ("tol", self.tol), ("max_iter", steps)]:
-            kind, words = (Integral, "a whole number") if name == "max_iter" else (Real, "a number")
+        for name, number, kind, words in [
+            ("C", self.C, Real, "a number"),
+            ("tol", self.tol, Real, "a number"),
+            ("max_iter", 1 if self.max_iter is None else self.max_iter, Integral, "a whole number"),
+        ]:
             if not (isinstance(number, kind) and number > 0):
                 raise ValueError(f"{name} is {number!r}, and must be {words} above 0.")
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from colicast_data.problems import printable, shown
 from colicast_model import artifact
 from colicast_model.card import Card
-from colicast_model.model import Version
+from colicast_model.model import BundledModel, Version
 from colicast_model.options import VERSION_PATTERN
 from colicast_service.extras import needs_extra
 from colicast_service.store.backend import Backend, Stored
@@ -177,7 +177,7 @@ class Store:
     def _file(self, name: str) -> Stored:
         stored = self.backend.read(name + _SUFFIX) if re.fullmatch(VERSION_PATTERN, name) else None
         if stored is None:
-            advice = _REMAKE if name in (_FIRST, "bundled") else _LIST
+            advice = _REMAKE if name in (_FIRST, BundledModel.name) else _LIST
             raise NoSuchVersionError(f"There is no version {shown(name)}. {advice}")
         return stored
 
