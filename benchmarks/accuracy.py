@@ -9,9 +9,9 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.report import print_table, save_chart
 from colicast_data.bundled import bundled_cases
+from colicast_model.audit.metrics import assess
 from colicast_model.fitting import Recipe
 from colicast_model.folds import held_out_folds
-from colicast_model.metrics import assess
 from colicast_model.options import TrainingOptions
 from tests.horses import only
 

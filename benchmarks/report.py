@@ -2,7 +2,7 @@
 
 import sys
 
-from colicast_model.plots import COLOURS, panels
+from colicast_model.audit.plots import COLOURS, panels
 from tests.harness import ROOT
 
 

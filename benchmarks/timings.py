@@ -14,7 +14,7 @@ from benchmarks.commands import run
 from benchmarks.files import write_horses
 from benchmarks.report import print_table, save_chart
 from colicast_model import artifact
-from colicast_service.publishing import first_artifact
+from colicast_service.store.publishing import first_artifact
 from tests.harness import COLICAST, colicast, tool
 from tests.horses import by_name, varied
 

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from colicast_model import artifact
 from colicast_service.cli import main
-from colicast_service.publishing import first_artifact
+from colicast_service.store.publishing import first_artifact
 from colicast_service.store.versions import Store
 from tests import harness
 

@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from colicast_data.arrays import Floats, Integers, Mask
 from colicast_data.cells import Cell, bare_number, is_missing, key
-from colicast_data.findings import POSITIONAL, Floats, Integers, Mask
+from colicast_data.findings import POSITIONAL
 
 _FINDINGS_THAT_IDENTIFY = 10
 

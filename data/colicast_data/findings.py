@@ -8,11 +8,8 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
-Integers = NDArray[np.intp]
+from colicast_data.arrays import Floats, Integers
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from math import nan
 import numpy as np
 
 from colicast_data import cells
+from colicast_data.arrays import Floats, Mask
 from colicast_data.cases import Cases, patient_mark
-from colicast_data.findings import COLUMN, FIELDS, POSITIONAL, Field, Floats, Graded, Mask
+from colicast_data.findings import COLUMN, FIELDS, POSITIONAL, Field, Graded
 from colicast_data.json_requests import JsonRequest, Place, problem_at
 from colicast_data.outcomes import OUTCOME, SURGICAL_LESION, Label
 from colicast_data.problems import BadInputError, Problem

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from colicast_data.arrays import Floats, Mask
 from colicast_data.findings import (
     COLUMN,
     FIELDS,
@@ -13,8 +14,6 @@ from colicast_data.findings import (
     POSITIONAL,
     SURGERY,
     Field,
-    Floats,
-    Mask,
     Measured,
 )
 from colicast_data.problems import shown

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import GetPydanticSchema
 from pydantic_core import CoreSchema, core_schema
 
-from colicast_data.findings import Floats
+from colicast_data.arrays import Floats
 
 # The bound keeps every product that scoring forms finite.
 _NUMBER = core_schema.float_schema(ge=-1e30, le=1e30, allow_inf_nan=False)

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field
 
 from colicast_data.cases import Cases
-from colicast_model.metrics import Assessment, Metrics
+from colicast_model.audit.metrics import Assessment, Metrics
 from colicast_model.options import VERSION_PATTERN, TrainingOptions
 
 

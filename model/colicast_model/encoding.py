@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from colicast_data.findings import AGE, COLUMN, FINDINGS, NAMES, Floats, Graded, Integers
+from colicast_data.arrays import Floats, Integers
+from colicast_data.findings import AGE, COLUMN, FINDINGS, NAMES, Graded
 
 _AGE, _YOUNG = COLUMN[AGE.name], AGE.labels.index("young") + 1
 _CODES = 1 + max(len(finding.levels) for finding in FINDINGS if isinstance(finding, Graded))

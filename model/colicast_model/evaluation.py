@@ -3,11 +3,11 @@
 import numpy as np
 from pydantic import Field
 
+from colicast_data.arrays import Floats
 from colicast_data.cases import Cases
-from colicast_data.findings import Floats
 from colicast_data.reading_options import Columns
+from colicast_model.audit.metrics import Assessment, assess
 from colicast_model.card import Outcomes
-from colicast_model.metrics import Assessment, assess
 from colicast_model.model import Model, has_seen
 
 FLATTERED = "The model was trained on these cases, or on many of them, so the figures flatter it."

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from colicast_data.arrays import Floats, Integers
 from colicast_data.cases import Cases
-from colicast_data.findings import Floats, Integers
 from colicast_model.folds import held_out_folds
 from colicast_model.options import TrainingOptions
 from colicast_model.predictor import Predictor, Regression

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from colicast_data.findings import Floats, Integers, Mask
+from colicast_data.arrays import Floats, Integers, Mask
 
 
 def held_out_folds(outcome: Floats, horses: Integers, folds: int, seed: int) -> list[Mask]:

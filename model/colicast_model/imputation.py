@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from colicast_data.findings import Floats
+from colicast_data.arrays import Floats
 from colicast_model.arrays import Vector
 
 _EM_STEPS = 30

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from colicast_data.findings import Floats
+from colicast_data.arrays import Floats
 from colicast_model.arrays import Matrix, Vector
 from colicast_model.preparation import Design, Preparation
 from colicast_model.regression.loss import sigmoid

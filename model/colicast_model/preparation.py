@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from colicast_data.findings import FINDINGS, Floats, Mask
+from colicast_data.arrays import Floats, Mask
+from colicast_data.findings import FINDINGS
 from colicast_model.arrays import Vector
 from colicast_model.encoding import CLINICAL, RAW, Encoding
 from colicast_model.imputation import Imputer

@@ -5,14 +5,15 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from colicast_data.arrays import Floats, Integers
 from colicast_data.bundled import are_public, bundled_cases
 from colicast_data.cases import Cases
-from colicast_data.findings import AGE, COLUMN, Floats, Integers
+from colicast_data.findings import AGE, COLUMN
 from colicast_data.problems import BadInputError, Problem
+from colicast_model.audit.metrics import Assessment, assess, figures
 from colicast_model.card import Base, Card, Outcomes
 from colicast_model.evaluation import FLATTERED, survival_of
 from colicast_model.fitting import Recipe
-from colicast_model.metrics import Assessment, assess, figures
 from colicast_model.model import Model, Version, bundled_model, has_seen, marks_of
 from colicast_model.options import TrainingOptions
 from colicast_model.validation import fold_predictors, held_out_probabilities

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from colicast_data.arrays import Floats, Integers, Mask
 from colicast_data.cases import Cases
-from colicast_data.findings import Floats, Integers, Mask
 from colicast_model.fitting import Recipe
 from colicast_model.folds import held_out_folds
 from colicast_model.predictor import Predictor

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from colicast_data.bundled import are_public
 from colicast_data.cases import Cases
+from colicast_model.audit.metrics import figures
 from colicast_model.card import Card
 from colicast_model.evaluation import survival_of
-from colicast_model.metrics import figures
 from colicast_model.model import bundled_model
 
 _BRIER_MARGIN = 0.02

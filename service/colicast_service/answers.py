@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from colicast_data.findings import FINDINGS, NAMES, Floats, Integers, Mask, Measured
+from colicast_data.arrays import Floats, Integers, Mask
+from colicast_data.findings import FINDINGS, NAMES, Measured
 from colicast_data.reading_options import Columns
 from colicast_data.records import Records
 from colicast_model.explanation import Explanations, explain

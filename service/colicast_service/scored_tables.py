@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
+from colicast_data.arrays import Floats, Mask
 from colicast_data.files.table import Rows, Table
-from colicast_data.findings import NAMES, Floats, Mask
+from colicast_data.findings import NAMES
 from colicast_data.problems import MAX_LISTED
 from colicast_service.answers import Answer, Answers, RowError, Scorer, examine_next, tally
 

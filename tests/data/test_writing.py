@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from colicast_data.files.writing import WRITERS
+from colicast_data.formats.writing import WRITERS
 
 
 def written(ending, texts, heading="text"):

@@ -8,10 +8,10 @@ from sklearn import metrics
 from colicast_data.bundled import bundled_cases
 from colicast_data.findings import COLUMN
 from colicast_data.problems import BadInputError
+from colicast_model.audit.metrics import assess
 from colicast_model.evaluation import evaluate
 from colicast_model.fitting import Recipe
 from colicast_model.folds import held_out_folds
-from colicast_model.metrics import assess
 from colicast_model.model import bundled_model
 from colicast_model.options import TrainingOptions
 from colicast_model.regression.loss import log_odds

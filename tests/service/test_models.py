@@ -7,8 +7,8 @@ import pytest
 
 from colicast_data.bundled import bundled_cases
 from colicast_data.schema import EXAMPLE
-from colicast_service import publishing
 from colicast_service.options import TrainOptions
+from colicast_service.store import publishing
 from colicast_service.store.versions import Store
 from tests.harness import AUTH, wait_for
 from tests.horses import as_csv, as_values, clinic, named_cases, varied

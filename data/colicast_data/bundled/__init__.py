@@ -7,8 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from colicast_data.arrays import Floats
 from colicast_data.cases import Cases, patient_mark
-from colicast_data.findings import FIELDS, POSITIONAL, Floats
+from colicast_data.findings import FIELDS, POSITIONAL
 from colicast_data.outcomes import OUTCOME, SURGICAL_LESION
 from colicast_data.records import check
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from colicast_data import cells
-from colicast_data.files.grid import Row
 from colicast_data.files.headings import FIELD_NAMED, names_death, nearly
 from colicast_data.files.layout import Layout
 from colicast_data.files.nones import Nones
 from colicast_data.findings import Graded, Measured
+from colicast_data.formats.grid import Row
 from colicast_data.outcomes import LABELS, SURVIVAL_LABELS
 from colicast_data.problems import Problem, shown
 from colicast_data.reading_options import ReadingOptions

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from colicast_data import cells
-from colicast_data.files.grid import Row, check_width, fitted, used_width
 from colicast_data.files.headings import FIELD_NAMED, Meaning, meaning_as, meaning_of
 from colicast_data.files.layout import ROWS_ABOVE_A_TABLE, Layout
 from colicast_data.files.public_layouts import counts_rows
 from colicast_data.findings import Field
+from colicast_data.formats.grid import Row, check_width, fitted, used_width
 
 Reader = Callable[[str], Meaning | None]
 

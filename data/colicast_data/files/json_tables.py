@@ -6,9 +6,9 @@ from typing import Any, BinaryIO
 
 from pydantic_core import from_json
 
-from colicast_data.files.grid import Grid, Row, check_width, grid_of, text_of
-from colicast_data.files.text import opened_as_text
 from colicast_data.findings import FINDINGS, POSITIONAL, Graded
+from colicast_data.formats.grid import Grid, Row, check_width, grid_of, text_of
+from colicast_data.formats.text import opened_as_text
 from colicast_data.json_requests import JsonLinesError, check_size, parse_json
 from colicast_data.limits import Limits
 from colicast_data.problems import BadInputError, shown

@@ -5,10 +5,10 @@ from itertools import islice
 
 import numpy as np
 
+from colicast_data.arrays import Floats, Mask
 from colicast_data.cases import Cases, patient_mark
 from colicast_data.cells import CellError
 from colicast_data.files.table import Rows, Table
-from colicast_data.findings import Floats, Mask
 from colicast_data.outcomes import LABELS, SURVIVAL_LABELS, Label
 from colicast_data.problems import MAX_LISTED, BadInputError, Problem
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from colicast_data.files.grid import Row
 from colicast_data.files.headings import Meaning
+from colicast_data.formats.grid import Row
 
 ROWS_ABOVE_A_TABLE = 50
 

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from colicast_data.cells import label_code
-from colicast_data.files.grid import Row
 from colicast_data.files.headings import FIELD_NAMED
 from colicast_data.files.layout import Layout
 from colicast_data.findings import LEVELS_OF, Graded
+from colicast_data.formats.grid import Row
 
 
 class Nones(NamedTuple):

@@ -4,10 +4,10 @@ from typing import BinaryIO
 
 import numpy as np
 
+from colicast_data.arrays import Floats
 from colicast_data.cells import bare_number
-from colicast_data.files.formats import grids_of
-from colicast_data.files.grid import used_width
-from colicast_data.findings import Floats
+from colicast_data.formats.grid import used_width
+from colicast_data.formats.opening import grids_of
 from colicast_data.limits import UNLIMITED
 from colicast_data.problems import BadInputError, shown
 

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 
 from colicast_data.cells import bare_number, is_missing
-from colicast_data.files.grid import Row, check_width, fitted, used_width
 from colicast_data.files.headings import TARGETS, Meaning
 from colicast_data.files.layout import ROWS_ABOVE_A_TABLE, Layout
 from colicast_data.findings import NAMES, POSITIONAL
+from colicast_data.formats.grid import Row, check_width, fitted, used_width
 
 _TEXTBOOK = NAMES[:POSITIONAL]
 UCI = (

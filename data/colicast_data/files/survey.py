@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from colicast_data.cells import bare_number, key
-from colicast_data.files.grid import Row, used_width
 from colicast_data.files.header import header_row, named_layout
 from colicast_data.files.headings import TARGETS, Meaning, meaning_as, meaning_of
 from colicast_data.files.layout import ROWS_ABOVE_A_TABLE, Layout
 from colicast_data.files.public_layouts import UCI, public_layout
 from colicast_data.findings import POSITIONAL
+from colicast_data.formats.grid import Row, used_width
 from colicast_data.problems import BadInputError, shown, suggestion
 from colicast_data.reading_options import ReadingOptions
 

@@ -11,15 +11,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from colicast_data import cells
+from colicast_data.arrays import Floats, Mask
 from colicast_data.files.ambiguities import doubts
-from colicast_data.files.formats import grids_of
-from colicast_data.files.grid import Block, Grid, bytes_of, fitted, used_width
 from colicast_data.files.header import other_heading
 from colicast_data.files.headings import FIELD_NAMED, Meaning
 from colicast_data.files.layout import Layout
 from colicast_data.files.nones import find_nones
 from colicast_data.files.survey import NoTableError, find_layout
-from colicast_data.findings import COLUMN, MEASURES, Field, Floats, Mask, Measured, Unit
+from colicast_data.findings import COLUMN, MEASURES, Field, Measured, Unit
+from colicast_data.formats.grid import Block, Grid, bytes_of, fitted, used_width
+from colicast_data.formats.opening import grids_of
 from colicast_data.limits import UNLIMITED, Limits
 from colicast_data.problems import BadInputError, Problem, shown
 from colicast_data.reading_options import Columns, ReadingOptions

@@ -6,9 +6,9 @@ from typing import Any, get_args
 import numpy as np
 from matplotlib.figure import Figure
 
-from colicast_data.findings import Floats
+from colicast_data.arrays import Floats
 from colicast_model import ConvergenceWarning, LogisticRegression
-from colicast_model.plots import COLOURS, panels
+from colicast_model.audit.plots import COLOURS, panels
 from colicast_model.regression.problem import SolverName
 
 

@@ -5,9 +5,9 @@ from matplotlib.figure import Figure
 
 from colicast_data.bundled import bundled_cases, published_values
 from colicast_model import LogisticRegression
+from colicast_model.audit.plots import COLOURS, GREY, panels
 from colicast_model.fitting import Recipe
 from colicast_model.options import TrainingOptions
-from colicast_model.plots import COLOURS, GREY, panels
 
 _RUNS, _PASSES = 10, 500
 

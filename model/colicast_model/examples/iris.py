@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from sklearn.datasets import load_iris
 
 from colicast_model import LogisticRegression
-from colicast_model.plots import COLOURS, panels
+from colicast_model.audit.plots import COLOURS, panels
 
 
 def run() -> tuple[list[str], Figure]:

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from colicast_model.plots import GREY, panels
+from colicast_model.audit.plots import GREY, panels
 from colicast_model.regression.loss import log_odds, sigmoid
 
 

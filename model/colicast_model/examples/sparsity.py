@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from sklearn.datasets import load_digits
 
 from colicast_model import LogisticRegression
-from colicast_model.plots import panels
+from colicast_model.audit.plots import panels
 
 
 def run() -> tuple[list[str], Figure]:

@@ -8,7 +8,7 @@ from typing import Any, Self, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from colicast_data.findings import Floats
+from colicast_data.arrays import Floats
 from colicast_model.regression.inputs import (
     as_features,
     as_labels,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from colicast_data.findings import Floats
+from colicast_data.arrays import Floats
 
 _LARGEST = 1e100
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from colicast_data.findings import Floats, Integers, Mask
+from colicast_data.arrays import Floats, Integers, Mask
 
 _CELLS_IN_CACHE = 2**19
 

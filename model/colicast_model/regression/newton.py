@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from colicast_data.findings import Floats
+from colicast_data.arrays import Floats
 from colicast_model.regression.loss import Loss
 from colicast_model.regression.problem import Penalty, Solution
 from colicast_model.regression.quadratic import step_down

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from colicast_data.findings import Floats
+from colicast_data.arrays import Floats
 
 PenaltyName = Literal["l2", "l1", "none"]
 SolverName = Literal["newton", "gradient-ascent", "sgd", "improved-sgd"]

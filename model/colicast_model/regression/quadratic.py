@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from colicast_data.findings import Floats, Mask
+from colicast_data.arrays import Floats, Mask
 
 
 def step_down(

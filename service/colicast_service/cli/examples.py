@@ -8,8 +8,8 @@ import click
 
 from colicast_model.examples import EXAMPLES
 from colicast_service.cli import files
-from colicast_service.durable import replacing
 from colicast_service.extras import needs_extra
+from colicast_service.store.durable import replacing
 
 
 @click.command()

@@ -19,8 +19,8 @@ def models() -> None:
 @store_flag
 def list_versions(as_json: bool, store: str | None) -> None:
     """List the versions, newest first. A star marks the active one."""
-    from colicast_service.catalogue import catalogue_of
     from colicast_service.cli.reports import describe_catalogue
+    from colicast_service.store.catalogue import catalogue_of
 
     catalogue = catalogue_of(open_store(store))
     click.echo(catalogue.model_dump_json(indent=2) if as_json else describe_catalogue(catalogue))
@@ -32,8 +32,8 @@ def list_versions(as_json: bool, store: str | None) -> None:
 @store_flag
 def show(version: str, as_json: bool, store: str | None) -> None:
     """Show a version's model card. `active` works as a version."""
-    from colicast_service.catalogue import card_of
     from colicast_service.cli.reports import describe_card
+    from colicast_service.store.catalogue import card_of
 
     card = card_of(open_store(store), version)
     click.echo(card.model_dump_json(indent=2) if as_json else describe_card(card))

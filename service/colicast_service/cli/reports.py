@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from colicast_data.problems import printable
 from colicast_data.reading_options import Columns
+from colicast_model.audit.metrics import Assessment, Metrics
 from colicast_model.card import Outcomes
 from colicast_model.evaluation import Evaluation
-from colicast_model.metrics import Assessment, Metrics
-from colicast_service.catalogue import Catalogue, StoredCard
+from colicast_service.store.catalogue import Catalogue, StoredCard
 
 if TYPE_CHECKING:
-    from colicast_service.publishing import TrainingAnswer
     from colicast_service.scored_tables import ScoredTable
+    from colicast_service.store.publishing import TrainingAnswer
 
 _TITLES = {"error_rate": "Error rate", "auc": "AUC", "brier": "Brier score", "log_loss": "Log loss"}
 

@@ -10,9 +10,9 @@ import click
 
 from colicast_service.cli import files
 from colicast_service.cli.flags import flags_of, json_flag, open_store, parsed, store_flag
-from colicast_service.durable import replacing
 from colicast_service.extras import needs_extra
 from colicast_service.options import EvaluateOptions, PredictOptions
+from colicast_service.store.durable import replacing
 
 if TYPE_CHECKING:
     from colicast_model.model import Model
@@ -34,7 +34,7 @@ def predict(file: BinaryIO, out: Path | None, store: str | None, **flags: Any) -
     probability, and the exit status is then 3.
     """
     from colicast_data.files.table import Table
-    from colicast_data.files.writing import WRITERS
+    from colicast_data.formats.writing import WRITERS
     from colicast_service.answers import Scorer
     from colicast_service.cli.reports import describe_scoring
     from colicast_service.scored_tables import ScoredTable
@@ -82,7 +82,7 @@ def evaluate(
     )
     if plot:
         with needs_extra("plots", "--plot"):
-            from colicast_model.plots import assessment_figure
+            from colicast_model.audit.plots import assessment_figure
         with replacing(plot) as image:
             assessment_figure(result).savefig(image, format=plot.suffix[1:].lower())
     click.echo(result.model_dump_json(indent=2) if as_json else describe_evaluation(result))

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from colicast_service.cli.flags import flags_of, open_store, parsed, store_flag
-from colicast_service.settings import Settings
+from colicast_service.runtime.settings import Settings
 
 
 @click.command()
@@ -17,6 +17,6 @@ def serve(store: str | None, **flags: Any) -> None:
     An empty store is first given a model of the bundled cases. COLICAST_TOKEN guards every change
     to the store. If it is not set, a token is made and printed.
     """
-    from colicast_service import server
+    from colicast_service.runtime import server
 
     server.serve(open_store(store), parsed(Settings, flags))

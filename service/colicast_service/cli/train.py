@@ -8,8 +8,8 @@ import click
 
 from colicast_service.cli import files
 from colicast_service.cli.flags import flags_of, json_flag, open_store, parsed, store_flag
-from colicast_service.durable import write_checked
 from colicast_service.options import TrainOptions
+from colicast_service.store.durable import write_checked
 
 _TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".data", ".xls", ".xlsx", ".parquet", ".json", ".jsonl")
 
@@ -24,8 +24,8 @@ def train(
     tables: tuple[BinaryIO, ...], out: Path | None, as_json: bool, store: str | None, **flags: Any
 ) -> None:
     """Fit, validate and save a model. With no FILE, use the bundled cases."""
-    from colicast_service import publishing
     from colicast_service.cli.reports import describe_training
+    from colicast_service.store import publishing
 
     options, versions = parsed(TrainOptions, flags), open_store(store)
     files.check_output(out, tables)

@@ -13,16 +13,16 @@ from typing import NamedTuple
 from fastapi import FastAPI, Request, Response
 from fastapi_offline import FastAPIOffline
 
-from colicast_service.http import downloads, models, predict, status, v2
-from colicast_service.http.access_log import AccessLog
 from colicast_service.http.errors import REFUSALS, response_to
-from colicast_service.http.front import Front
 from colicast_service.http.guards import Guards
-from colicast_service.http.metrics import Metrics
+from colicast_service.http.middleware import Front
 from colicast_service.http.openapi import describe_bodies
+from colicast_service.http.routes import downloads, models, predict, status, v2
 from colicast_service.http.worker import Worker
-from colicast_service.orphans import end_with
-from colicast_service.settings import Settings
+from colicast_service.runtime.log import AccessLog
+from colicast_service.runtime.metrics import Metrics
+from colicast_service.runtime.orphans import end_with
+from colicast_service.runtime.settings import Settings
 from colicast_service.store.versions import Store
 
 _FLUSH_SECONDS = 0.25

@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse, Response
 
 from colicast_data.problems import BadInputError, Problem, TooLargeError, printable, shown
-from colicast_service.jobs import BusyError
+from colicast_service.runtime.jobs import BusyError
 from colicast_service.store.errors import (
     ConflictError,
     DamagedError,

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Scope, Send
 
 from colicast_data.limits import REQUEST_LIMITS
-from colicast_service.jobs import BusyError
+from colicast_service.runtime.jobs import BusyError
 
 SMALL_BODY = 512 * 1024
 _FIT_TO_ECHO = re.compile(rb"[\w.:=-]{1,64}")

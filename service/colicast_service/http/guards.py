@@ -7,7 +7,7 @@ from starlette.exceptions import HTTPException
 
 from colicast_data.problems import shown
 from colicast_service.http.exchange import Exchange
-from colicast_service.settings import Settings
+from colicast_service.runtime.settings import Settings
 
 
 class Guards:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter
 
 from colicast_data.schema import EXAMPLE, Batch, Horse, Instances
-from colicast_service.http.models import VersionChoice
+from colicast_service.http.routes.models import VersionChoice
 from colicast_service.http.tensors import InferenceRequest
 
 _FILE = {"type": "string", "format": "binary"}

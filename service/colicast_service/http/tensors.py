@@ -9,7 +9,8 @@ import orjson
 from pydantic import Field, StrictFloat, StrictInt, Tag, TypeAdapter
 from typing_extensions import TypedDict
 
-from colicast_data.findings import POSITIONAL, Floats
+from colicast_data.arrays import Floats
+from colicast_data.findings import POSITIONAL
 from colicast_data.json_records import row_problems
 from colicast_data.json_requests import check_size, validate_json
 from colicast_data.limits import REQUEST_LIMITS

@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import orjson
 
+from colicast_data.arrays import Integers
 from colicast_data.cases import Cases
-from colicast_data.findings import Integers
 from colicast_data.json_records import to_cases, to_records
 from colicast_data.json_requests import JsonLinesError, JsonRequest, check_size, read_request
 from colicast_data.limits import REQUEST_LIMITS
 from colicast_data.reading_options import Columns, ReadingOptions
 from colicast_model.evaluation import Evaluation, evaluate
 from colicast_model.model import Model, Version
-from colicast_service import publishing
 from colicast_service.answers import Answer, BatchAnswer, Scorer, tally
 from colicast_service.http.uploads import Upload
 from colicast_service.options import PredictOptions, TrainOptions
+from colicast_service.store import publishing
 
 
 class Reply(NamedTuple):
@@ -51,7 +51,7 @@ def predict_upload(upload: Upload, model: Model, options: PredictOptions, as_csv
     if request := _json_request(upload, options):
         return predict_json(request, Scorer(model), options)
     from colicast_data.files.table import Table
-    from colicast_data.files.writing import write_delimited
+    from colicast_data.formats.writing import write_delimited
     from colicast_service.scored_tables import ScoredTable
 
     scored = ScoredTable(

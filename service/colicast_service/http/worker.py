@@ -9,11 +9,11 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
 from colicast_service.answers import Scorer
-from colicast_service.http.batching import Batcher
 from colicast_service.http.exchange import Exchange
-from colicast_service.http.metrics import Metrics
-from colicast_service.jobs import Jobs
-from colicast_service.serving import Serving
+from colicast_service.runtime.active_model import Serving
+from colicast_service.runtime.batcher import Batcher
+from colicast_service.runtime.jobs import Jobs
+from colicast_service.runtime.metrics import Metrics
 from colicast_service.store.versions import ACTIVE, Store
 
 

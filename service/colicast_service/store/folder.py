@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from colicast_model.artifact import MAX_BYTES
-from colicast_service.durable import UNFINISHED, opened_folder, write_checked
 from colicast_service.store.backend import Stored
+from colicast_service.store.durable import UNFINISHED, opened_folder, write_checked
 from colicast_service.store.errors import StoreError
 
 

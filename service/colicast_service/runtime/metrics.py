@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from colicast_data.findings import NAMES, Integers
+from colicast_data.arrays import Integers
+from colicast_data.findings import NAMES
 from colicast_service.answers import PROBABILITY_BINS
 
 SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30, 300)

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
-from colicast_data.findings import Integers
+from colicast_data.arrays import Integers
 from colicast_data.problems import BadInputError
 
 Row = list[str]

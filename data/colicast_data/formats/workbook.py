@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 
 import openpyxl
 
-from colicast_data.files.grid import Grid, Row, grid_of, text_of
+from colicast_data.formats.grid import Grid, Row, grid_of, text_of
 from colicast_data.limits import Limits
 from colicast_data.problems import BadInputError, printable
 

@@ -37,7 +37,7 @@ class _Child:
                 sys.executable,
                 "-P",
                 "-m",
-                "colicast_service.job_runner",
+                "colicast_service.runtime.job_runner",
                 str(os.getpid()),
                 str(MEMORY_CAP),
             ],

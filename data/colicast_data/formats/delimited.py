@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from colicast_data.files.grid import HEAD_ROWS, Block, Grid, Row, block_of, grid_of, used_width
 from colicast_data.files.headings import meaning_of, names_one_column
-from colicast_data.files.text import opened_as_text
 from colicast_data.findings import POSITIONAL
+from colicast_data.formats.grid import HEAD_ROWS, Block, Grid, Row, block_of, grid_of, used_width
+from colicast_data.formats.text import opened_as_text
 from colicast_data.limits import Limits
 from colicast_data.problems import BadInputError
 

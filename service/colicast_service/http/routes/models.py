@@ -7,14 +7,14 @@ from pydantic import BaseModel, TypeAdapter
 from starlette.concurrency import run_in_threadpool
 
 from colicast_data.json_requests import validate_json
-from colicast_service import publishing
-from colicast_service.catalogue import Catalogue, StoredCard, card_of, catalogue_of
 from colicast_service.http import work
 from colicast_service.http.errors import documented
 from colicast_service.http.uploads import Upload
 from colicast_service.http.worker import ExchangeDep, WorkerDep, require_token
 from colicast_service.options import TrainOptions
-from colicast_service.publishing import TrainingAnswer
+from colicast_service.store import publishing
+from colicast_service.store.catalogue import Catalogue, StoredCard, card_of, catalogue_of
+from colicast_service.store.publishing import TrainingAnswer
 
 router = APIRouter(tags=["Models"], responses=documented(403, 404, 409, 422, 503))
 _TOKEN = [Depends(require_token)]

@@ -28,7 +28,7 @@ async def health(worker: WorkerDep) -> Health:
 @router.get("/metrics", response_class=PlainTextResponse)
 async def metrics(worker: WorkerDep) -> PlainTextResponse:
     """Prometheus metrics, summed over the workers."""
-    from colicast_service.http.exposition import Exposition
+    from colicast_service.runtime.exposition import Exposition
 
     version = worker.serving.current().model.name
     text = Exposition(worker.metrics.totals(), version, not worker.serving.trouble()).text()

@@ -14,9 +14,9 @@ from uvicorn.config import LOGGING_CONFIG
 from uvicorn.supervisors import Multiprocess
 
 from colicast_service.http.app import Launch, create_app
-from colicast_service.http.protocol import GuardedProtocol
-from colicast_service.publishing import first_artifact
-from colicast_service.settings import Settings
+from colicast_service.runtime.protocol import GuardedProtocol
+from colicast_service.runtime.settings import Settings
+from colicast_service.store.publishing import first_artifact
 from colicast_service.store.versions import ACTIVE, Store
 
 SHUTDOWN_SECONDS = 20

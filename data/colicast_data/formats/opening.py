@@ -3,10 +3,10 @@
 import re
 from typing import BinaryIO
 
-from colicast_data.files.delimited import delimited_grid, unpacked
-from colicast_data.files.grid import Grid
 from colicast_data.files.json_tables import json_grid
-from colicast_data.files.text import opened_as_text
+from colicast_data.formats.delimited import delimited_grid, unpacked
+from colicast_data.formats.grid import Grid
+from colicast_data.formats.text import opened_as_text
 from colicast_data.limits import Limits
 from colicast_data.problems import BadInputError
 
@@ -28,11 +28,11 @@ def grids_of(file: BinaryIO, limits: Limits) -> list[Grid]:
 def _grids(file: BinaryIO, limits: Limits) -> list[Grid]:
     start = file.read(4)
     if start.startswith(b"PK\x03\x04"):
-        from colicast_data.files.workbook import workbook_grids
+        from colicast_data.formats.workbook import workbook_grids
 
         return workbook_grids(file, limits)
     if start == b"PAR1":
-        from colicast_data.files.parquet import parquet_grid
+        from colicast_data.formats.parquet import parquet_grid
 
         return [parquet_grid(file, limits)]
     for signature, what in _NOT_TABLES.items():

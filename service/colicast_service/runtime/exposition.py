@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 
 from colicast_data.findings import NAMES
 from colicast_service.answers import PROBABILITY_BINS
-from colicast_service.http.metrics import SECONDS, TRAINING_RESULTS, Counts
+from colicast_service.runtime.metrics import SECONDS, TRAINING_RESULTS, Counts
 
 
 @dataclass

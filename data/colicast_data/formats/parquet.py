@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from colicast_data.files.grid import HEAD_ROWS, ROWS_IN_A_BLOCK, Block, Grid, check_width, text_of
+from colicast_data.formats.grid import HEAD_ROWS, ROWS_IN_A_BLOCK, Block, Grid, check_width, text_of
 from colicast_data.limits import Limits
 from colicast_data.problems import BadInputError, printable
 

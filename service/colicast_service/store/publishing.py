@@ -12,7 +12,7 @@ from colicast_model.model import Version
 from colicast_model.options import TrainingOptions
 from colicast_model.training import train
 from colicast_service.activation import doubts_about, reasons_to_keep
-from colicast_service.catalogue import StoredCard
+from colicast_service.store.catalogue import StoredCard
 from colicast_service.store.errors import DamagedError, NoSuchVersionError
 from colicast_service.store.versions import Store
 

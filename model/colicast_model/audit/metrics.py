@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from pydantic import BaseModel, Field
 
-from colicast_data.findings import Floats
+from colicast_data.arrays import Floats
 from colicast_model.regression.loss import BinaryLoss, log_losses, log_odds, sigmoid
 from colicast_model.regression.newton import newton
 from colicast_model.regression.problem import Penalty

@@ -10,7 +10,7 @@ import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colicast_data.files.grid import bytes_of
+from colicast_data.formats.grid import bytes_of
 from colicast_data.problems import BadInputError
 
 Blocks = Iterable[list[pa.Array]]

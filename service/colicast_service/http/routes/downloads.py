@@ -31,7 +31,7 @@ class PageFiles(StaticFiles):
         return response
 
 
-page_files = PageFiles(directory=Path(__file__).parent.parent / "page")
+page_files = PageFiles(directory=Path(__file__).parents[2] / "page")
 
 
 @router.get("/", response_class=HTMLResponse)

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from colicast_service.http.access_log import AccessLog
 from colicast_service.http.errors import REFUSALS, response_to
 from colicast_service.http.exchange import BodyBudget, Exchange
 from colicast_service.http.guards import Guards
-from colicast_service.http.predict import NO_OPTIONS, predict
+from colicast_service.http.routes.predict import NO_OPTIONS, predict
+from colicast_service.http.routes.v2 import infer
 from colicast_service.http.tensors import MODEL_NAME
-from colicast_service.http.v2 import infer
 from colicast_service.http.worker import Worker
+from colicast_service.runtime.log import AccessLog
 
 
 class _Shortcut(NamedTuple):

@@ -10,9 +10,9 @@ import orjson
 
 from colicast_data.json_requests import JsonRequest
 from colicast_data.schema import Instance
-from colicast_service.http.metrics import Metrics
 from colicast_service.http.work import answer_horses
-from colicast_service.serving import Serving
+from colicast_service.runtime.active_model import Serving
+from colicast_service.runtime.metrics import Metrics
 
 _Waiting = tuple[Instance, asyncio.Future[bytes]]
 

@@ -8,7 +8,7 @@ import traceback
 from contextlib import suppress
 from typing import Any
 
-from colicast_service.orphans import end_with
+from colicast_service.runtime.orphans import end_with
 
 
 def _outcome(function: Any, args: Any, kwargs: Any) -> tuple[object, Exception | None]:

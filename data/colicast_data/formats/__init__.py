@@ -1,0 +1,1 @@
+"""Bytes to columns of text, and back. Nothing here knows about horses."""

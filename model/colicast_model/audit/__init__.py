@@ -1,0 +1,1 @@
+"""How well estimates fit what happened: the figures, the verdict and the report."""

@@ -1,0 +1,1 @@
+"""What keeps the service running: the server, the active model, child processes, metrics, log."""
