@@ -81,17 +81,19 @@ def test_an_l1_fit_meets_the_conditions_for_a_minimum(seed):
     np.testing.assert_allclose(slope[~is_zero], -np.sign(model.coef_[~is_zero]), atol=1e-3)
 
 
-def test_the_sign_constraint_and_the_centre_match_scipy():
+@pytest.mark.parametrize("held", [True, np.arange(7) % 2 == 0], ids=["all", "some"])
+def test_the_sign_constraint_and_the_centre_match_scipy(held):
     loss, centre = BinaryLoss(*problem()), np.full(7, 0.2)
 
     def objective(w):
         return loss.value_and_gradient(w)[0] + 5 * ((w - centre)[1:] ** 2).sum() / 2
 
-    bounds = [(None, None)] + [(0, None)] * 6
+    bounds = [(None, None)] + [(0 if h else None, None) for h in np.broadcast_to(held, 7)[1:]]
     expected = minimize(objective, centre, bounds=bounds, method="SLSQP", tol=1e-13).x
-    weights = newton(loss, Penalty(l2=5, centre=centre, non_negative=True)).weights
+    weights = newton(loss, Penalty(l2=5, centre=centre, non_negative=held)).weights
     np.testing.assert_allclose(weights, expected, atol=1e-5)
     assert (weights == 0).any()
+    assert (weights < 0).any() == (held is not True)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from colicast_data.arrays import Floats
+from colicast_data.arrays import Floats, Mask
 
 PenaltyName = Literal["l2", "l1", "none"]
 SolverName = Literal["newton", "gradient-ascent", "sgd", "improved-sgd"]
@@ -18,7 +18,8 @@ class Penalty:
     l2: Floats | float = 0.0
     l1: float = 0.0
     centre: Floats | float = 0.0
-    non_negative: bool = False
+    non_negative: Mask | bool = False
+    """Hold slopes at or above 0: all, or those marked in a mask that starts with the intercept."""
 
     @classmethod
     def named(cls, name: PenaltyName, c: float) -> Self:
