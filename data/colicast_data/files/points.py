@@ -14,7 +14,7 @@ from colicast_data.problems import BadInputError, shown
 
 def read_points(file: BinaryIO) -> Floats:
     """Rows of text above the first point are a header or a title."""
-    grid = grids_of(file, UNLIMITED)[0]
+    grid = grids_of(file, UNLIMITED, lambda _: None)[0]
     points = []
     for block in grid.blocks(max([3, *map(len, grid.head)])):
         rows = zip(*(column.to_pylist() for column in block.columns), strict=True)

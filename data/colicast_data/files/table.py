@@ -14,7 +14,7 @@ from colicast_data import cells
 from colicast_data.arrays import Floats, Mask
 from colicast_data.files.ambiguities import doubts
 from colicast_data.files.header import other_heading
-from colicast_data.files.headings import FIELD_NAMED, Meaning
+from colicast_data.files.headings import FIELD_NAMED, Meaning, meaning_of
 from colicast_data.files.layout import Layout
 from colicast_data.files.nones import find_nones
 from colicast_data.files.survey import NoTableError, find_layout
@@ -68,7 +68,7 @@ class Table:
         *,
         labelled: bool = False,
     ) -> None:
-        self._grid, layout = _choose_sheet(grids_of(file, limits), options)
+        self._grid, layout = _choose_sheet(grids_of(file, limits, meaning_of), options)
         self._layout, self._limits = layout, limits
         self._codes = options.codes or not layout.named
         self.headings = layout.headings

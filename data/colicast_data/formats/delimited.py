@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import BinaryIO, TextIO
 
@@ -13,24 +14,26 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from colicast_data.files.headings import meaning_of, names_one_column
-from colicast_data.findings import POSITIONAL
 from colicast_data.formats.grid import HEAD_ROWS, Block, Grid, Row, block_of, grid_of, used_width
 from colicast_data.formats.text import opened_as_text
 from colicast_data.limits import Limits
 from colicast_data.problems import BadInputError
 
+Meaning = Callable[[str], Hashable | None]
+"""Says what a text stands for as a heading, or None if it is no known heading."""
+
+_MANY_CELLS = 20  # More than a title has words.
 _DELIMITERS = "\t;,| "
 _BLOCK_CHARACTERS = 2**21
-_LINES_FOR_A_HORSE = 6  # Room for the million empty rows that a spreadsheet may save.
+_LINES_FOR_A_ROW = 6  # Room for the million empty rows that a spreadsheet may save.
 _LONGEST_ROW = 100_000
 _WHOLE_ROWS = r'^(?:(?:"(?:[^"]|"")*" *|[^"{0}\r\n][^{0}\r\n]*|)(?:[{0}\r\n]|$))*$'
 
 
-def delimited_grid(file: BinaryIO, limits: Limits) -> Grid:
+def delimited_grid(file: BinaryIO, limits: Limits, meaning: Meaning) -> Grid:
     with opened_as_text(file) as text:
         lines = list(islice(iter(lambda: _line(text), ""), HEAD_ROWS))
-        delimiter = _delimiter(lines)
+        delimiter = _delimiter(lines, meaning)
         head = _whole_rows("".join(lines), text, delimiter, 1).decode()
 
     def blocks(width: int) -> Iterator[Block]:
@@ -38,28 +41,27 @@ def delimited_grid(file: BinaryIO, limits: Limits) -> Grid:
             first = 1
             # Short rows are padded, so a wide table is read in smaller pieces.
             while chunk := text.read(_BLOCK_CHARACTERS // (1 + width // 32)):
-                limits.check(horses=(first + chunk.count("\n")) // _LINES_FOR_A_HORSE)
+                limits.check(horses=(first + chunk.count("\n")) // _LINES_FOR_A_ROW)
                 content = _whole_rows(chunk + _line(text), text, delimiter, first)
                 block = _parse(content, delimiter, width, first)
                 first += len(block.numbers)
                 yield block
 
-    return Grid(_split(head, delimiter), blocks)
+    return Grid(_split(head, delimiter), blocks, ending=".csv", delimiter=delimiter)
 
 
 def unpacked(grid: Grid) -> Grid:
     """A spreadsheet opens a file with spaces as a single column, and saves it so. Split that."""
     filled = [row for row in grid.head if used_width(row)]
-    if not filled or any(
-        used_width(row) > 1 or row[0].count(" ") < POSITIONAL - 1 for row in filled
-    ):
+    if not filled or any(used_width(row) > 1 or row[0].count(" ") < _MANY_CELLS for row in filled):
         return grid
 
     def rows() -> Iterator[Row]:
         for block in grid.blocks(1):
             yield from (line.split() for line in block.columns[0].to_pylist())
 
-    return grid_of(rows, name=grid.name)
+    split = grid_of(rows)
+    return replace(grid, head=split.head, blocks=split.blocks)
 
 
 def _line(text: TextIO) -> str:
@@ -80,25 +82,25 @@ def _split(text: str, delimiter: str) -> list[Row]:
         raise BadInputError(f"The table cannot be read: {error}. Is a quote left open?") from None
 
 
-def _delimiter(lines: list[str]) -> str:
+def _delimiter(lines: list[str], meaning: Meaning) -> str:
     """Choose the delimiter that finds the most headings, and then that cuts the most lines alike.
 
     On a tie the rarer character wins, and spaces count only where little else does.
     """
-    if lines and names_one_column(lines[0]):
+    if lines and not re.search(r"[\t;,|]", lines[0]) and meaning(lines[0]) is not None:
         return "\t"
     sample = "".join(lines[:100])[:_LONGEST_ROW]
 
     def merit(delimiter: str) -> tuple[int, float]:
         rows = [row for row in _split(sample, delimiter) if len(row) > 1 and used_width(row)]
-        # A row with another delimiter in it is no header, though a note in it may name findings.
+        # A row with another delimiter in it is no header, though a note in it may hold headings.
         headers = (row for row in rows[:10] if not re.search(r"[\t;,|]", "".join(row)))
-        headings = max((len(set(map(meaning_of, row)) - {None}) for row in headers), default=0)
+        headings = max((len(set(map(meaning, row)) - {None}) for row in headers), default=0)
         alike = max(Counter(map(len, rows)).values(), default=0)
         if delimiter != " ":
             return headings, alike
-        # One line with spaces is a title or a heading, unless it is long enough to be a horse.
-        is_table = alike > 1 or any(len(row) >= POSITIONAL for row in rows)
+        # One line with spaces is a title or a heading, unless it is long enough to be a row.
+        is_table = alike > 1 or any(len(row) > _MANY_CELLS for row in rows)
         return max(headings - 1, 0), alike * 0.6 * is_table
 
     return max(_DELIMITERS, key=merit)

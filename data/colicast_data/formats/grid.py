@@ -1,13 +1,13 @@
 """A file's cells as text, before anything is known of what they mean."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 
-from colicast_data.arrays import Integers
+from colicast_data.arrays import Integers, Mask
 from colicast_data.problems import BadInputError
 
 Row = list[str]
@@ -27,12 +27,19 @@ class Block:
     """Each row's number, as the user's editor shows it."""
     ragged: dict[int, int] = field(default_factory=dict)
     """By row number, how many cells a row had if that did not fit the table."""
+    hidden_numbers: Sequence[int] = ()
+
+    @property
+    def hidden(self) -> Mask:
+        """Mark the rows that a workbook hides or filters out."""
+        return np.isin(self.numbers, self.hidden_numbers)
 
     def where(self, keep: np.ndarray) -> "Block":
         if keep.all():
             return self
         mask = pa.array(keep)
-        return Block([c.filter(mask) for c in self.columns], self.numbers[keep], self.ragged)
+        columns = [column.filter(mask) for column in self.columns]
+        return replace(self, columns=columns, numbers=self.numbers[keep])
 
 
 @dataclass(frozen=True)
@@ -41,8 +48,13 @@ class Grid:
     blocks: Callable[[int], Iterator[Block]]
     """Streams every row from the top, made to fit the given width."""
     first_number: int = 1
-    """0 where the header is not a row of the file, so that the first horse is row 1."""
+    """0 where the header is not a row of the file, so that the first record is row 1."""
     name: str = ""
+    """A sheet's name."""
+    ending: str = ".json"
+    """The key in WRITERS that writes this kind of file back."""
+    delimiter: str = ","
+    """What stood between the cells, if the file was delimited text."""
 
 
 def bytes_of(column: pa.StringArray) -> memoryview:

@@ -34,7 +34,9 @@ def parquet_grid(file: BinaryIO, limits: Limits) -> Grid:
 
     with _reading():
         head = [column.to_pylist() for column in next(batches(HEAD_ROWS), [])]
-    return Grid([names, *map(list, zip(*head, strict=True))], blocks, first_number=0)
+    return Grid(
+        [names, *map(list, zip(*head, strict=True))], blocks, first_number=0, ending=".parquet"
+    )
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime, time
 from functools import cache, lru_cache, partial
 from typing import Any, BinaryIO
@@ -28,7 +29,9 @@ def workbook_grids(file: BinaryIO, limits: Limits) -> list[Grid]:
         book = openpyxl.load_workbook(file, read_only=True, keep_links=False)
     results = cache(partial(openpyxl.load_workbook, file, read_only=True, data_only=True))
     return [
-        grid_of(partial(_rows, sheet, results), name=sheet.title, pads=True)
+        replace(
+            grid_of(partial(_rows, sheet, results), name=sheet.title, pads=True), ending=".xlsx"
+        )
         for sheet in book.worksheets
         if sheet.sheet_state == "visible"
     ]
