@@ -44,13 +44,14 @@ MODELS = {
 
 def one_repeat(fit, seed):
     cases = bundled_cases()
+    horses = cases.horses()
     survival, lesion, from_four = np.empty((3, len(cases)))
-    for held_out in held_out_folds(cases.lived, cases.horses(), 10, seed):
+    for held_out in held_out_folds(cases.lived, horses, 10, seed):
         score = fit(cases[~held_out], seed)
         survival[held_out], lesion[held_out] = score(cases.values[held_out])
         from_four[held_out] = score(only(cases, FOUR).values[held_out])[0]
-    full, four = assess(survival, cases.lived), assess(from_four, cases.lived)
-    surgical = assess(lesion, cases.surgical_lesion).metrics
+    full, four = assess(survival, cases.lived, horses), assess(from_four, cases.lived, horses)
+    surgical = assess(lesion, cases.surgical_lesion, horses).metrics
     return [
         *(full.metrics.error_rate, full.metrics.auc, full.metrics.brier, full.calibration.slope),
         *(four.metrics.brier, four.calibration.slope, surgical.auc, surgical.brier),

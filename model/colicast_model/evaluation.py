@@ -25,7 +25,10 @@ class Evaluation(Assessment):
 
 
 def evaluate(model: Model, cases: Cases, columns: Columns | None = None) -> Evaluation:
-    assessment, outcomes = assess(survival_of(model, cases), cases.lived), Outcomes.of(cases)
+    assessment, outcomes = (
+        assess(survival_of(model, cases), cases.lived, cases.horses()),
+        Outcomes.of(cases),
+    )
     notes = {
         FLATTERED: has_seen(model, cases),
         _REVERSED: assessment.intervals.look_reversed,

@@ -6,7 +6,7 @@ import numpy as np
 
 from colicast_data.arrays import Floats
 from colicast_data.findings import COLUMN, SURGERY
-from colicast_model.audit.metrics import Z_95
+from colicast_model.audit.intervals import Z_95
 from colicast_model.predictor import Predictor
 from colicast_model.preparation import Design
 from colicast_model.regression.loss import sigmoid

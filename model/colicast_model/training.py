@@ -43,7 +43,7 @@ def train(
     survival, lesion = held_out_probabilities(fold_predictors(recipe, cases, horses), cases.values)
     created = datetime.now(UTC)
     card = Card(
-        **dict(assess(survival, cases.lived)),
+        **dict(assess(survival, cases.lived, horses)),
         version=f"{created:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}",
         created=created,
         source="bundled" if supplied is None else "supplied",
@@ -98,13 +98,13 @@ def _describe_base(base: Model, cases: Cases) -> Base:
     elif isinstance(base, Version) and base.card.source == "supplied":
         # A card holds no rows, so a sheet that has grown since cannot be told from a new one.
         note = "If the base was trained on some of these cases, the figures flatter it."
-    metrics, _ = figures(survival_of(base, cases), cases.lived)
+    metrics, _ = figures(survival_of(base, cases), cases.lived, cases.horses())
     return Base(version=base.name, metrics=metrics, note=note)
 
 
 def _assess_lesion(probability: Floats, cases: Cases) -> Assessment:
     known = ~np.isnan(cases.surgical_lesion)
-    return assess(probability[known], cases.surgical_lesion[known])
+    return assess(probability[known], cases.surgical_lesion[known], cases.horses()[known])
 
 
 def _limits(cases: Cases, bundled: bool, base: Model | None) -> str:

@@ -27,7 +27,9 @@ def doubts_about(card: Card, supplied: Cases | None) -> Iterator[str]:
         )
     if supplied is None:
         return
-    bundled, intervals = figures(survival_of(bundled_model(), supplied), supplied.lived)
+    bundled, intervals = figures(
+        survival_of(bundled_model(), supplied), supplied.lived, supplied.horses()
+    )
     if intervals.look_reversed:
         yield (
             f"The outcomes look reversed: the model of the bundled cases has an AUC of "

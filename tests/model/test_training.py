@@ -125,7 +125,7 @@ def test_reversed_outcomes_and_too_few_cases_are_noted(version):
 
 def test_the_figures_match_scikit_learn_and_statsmodels(version):
     p, y = version.predictor.score(CASES.values).survival.round(2), CASES.lived
-    result = assess(p, y)
+    result = assess(p, y, np.arange(len(y)))
     assert result.metrics.auc == pytest.approx(metrics.roc_auc_score(y, p))
     assert result.metrics.brier == pytest.approx(metrics.brier_score_loss(y, p))
     assert result.metrics.log_loss == pytest.approx(metrics.log_loss(y, p))
@@ -145,9 +145,9 @@ def test_the_auc_interval_matches_a_bootstrap(version):
     p, y = version.predictor.score(CASES.values).survival, CASES.lived
     draws = np.random.default_rng(0).integers(len(y), size=(500, len(y)))
     spread = np.percentile([metrics.roc_auc_score(y[rows], p[rows]) for rows in draws], [2.5, 97.5])
-    assert assess(p, y).intervals.auc == pytest.approx(spread, abs=0.01)
+    assert assess(p, y, np.arange(len(y))).intervals.auc == pytest.approx(spread, abs=0.01)
 
 
 def test_cases_of_one_outcome_have_no_auc():
-    result = assess(np.array([0.9]), np.array([1.0]))
+    result = assess(np.array([0.9]), np.array([1.0]), np.arange(1))
     assert (result.metrics.auc, result.roc, result.metrics.error_rate) == (None, None, 0)

@@ -5,17 +5,23 @@ from typing import Generic, TypeVar
 import numpy as np
 from pydantic import BaseModel, Field
 
-from colicast_data.arrays import Floats
-from colicast_model.regression.loss import BinaryLoss, log_losses, log_odds, sigmoid
-from colicast_model.regression.newton import newton
-from colicast_model.regression.problem import Penalty
+from colicast_data.arrays import Floats, Integers
+from colicast_model.audit.calibration import LEAST_PROBABILITY, Calibration, calibration, margins_of
+from colicast_model.audit.intervals import (
+    Interval,
+    around,
+    count_horses,
+    covariance,
+    fewest_horses,
+    mean_interval,
+    share_interval,
+)
+from colicast_model.regression.loss import log_losses
 
-Z_95 = 1.959964
-Interval = tuple[float, float]
 Figure = TypeVar("Figure")
 
 _ROC_POINTS = 41
-_CASES_IN_A_BIN = 25
+_WORST_LOG_LOSS = float(np.ceil(-np.log(LEAST_PROBABILITY)))
 
 
 class Figures(BaseModel, Generic[Figure]):
@@ -45,13 +51,6 @@ class Confusion(BaseModel):
     true_negative: int
 
 
-class Calibration(BaseModel):
-    slope: float | None = Field(description="1 is ideal. Under 1, the estimates are too extreme.")
-    intercept: float | None = Field(description="0 is ideal. Over 0, the estimates are too low.")
-    predicted: list[float] = Field(description="The mean estimate in bins of about equal size.")
-    observed: list[float] = Field(description="The share of positives in those bins.")
-
-
 class Roc(BaseModel):
     false_positive_rate: list[float]
     true_positive_rate: list[float]
@@ -67,75 +66,84 @@ class Assessment(BaseModel):
     roc: Roc | None
 
 
-def assess(probability: Floats, outcome: Floats) -> Assessment:
+class Difference(BaseModel):
+    """One Brier score less another, on the same cases. Under 0, the first is the better."""
+
+    difference: float
+    interval: Interval
+
+
+def assess(probability: Floats, outcome: Floats, horses: Integers) -> Assessment:
     """Judge the probabilities of `outcome` being 1."""
-    metrics, intervals = figures(probability, outcome)
+    metrics, intervals = figures(probability, outcome, horses)
     cell = 2 * (probability > 0.5) + outcome.astype(np.intp)
     true_negative, false_negative, false_positive, true_positive = np.bincount(cell, minlength=4)
     return Assessment(
         cases=len(outcome),
         metrics=metrics,
         intervals=intervals,
-        base_rate=figures(np.full(len(outcome), outcome.mean()), outcome)[0],
+        base_rate=figures(np.full(len(outcome), outcome.mean()), outcome, horses)[0],
         confusion=Confusion(
             true_positive=true_positive,
             false_positive=false_positive,
             false_negative=false_negative,
             true_negative=true_negative,
         ),
-        calibration=_calibration(probability, outcome),
+        calibration=calibration(probability, outcome, horses),
         roc=None if metrics.auc is None else _roc(probability, outcome),
     )
 
 
-def figures(probability: Floats, outcome: Floats) -> tuple[Metrics, Intervals]:
+def figures(probability: Floats, outcome: Floats, horses: Integers) -> tuple[Metrics, Intervals]:
     """Return the four metrics and their 95% intervals."""
-    error_rate = float(np.mean((probability > 0.5) != outcome))
-    auc, auc_interval = _auc(probability, outcome) if np.ptp(outcome) else (None, None)
-    brier, brier_interval = _mean((probability - outcome) ** 2, most=1)
-    log_loss, log_loss_interval = _mean(log_losses(_margins(probability), outcome), most=np.inf)
+    errors = ((probability > 0.5) != outcome).astype(np.float64)
+    squares = (probability - outcome) ** 2
+    losses = log_losses(margins_of(probability), outcome)
+    auc, auc_interval = _auc(probability, outcome, horses) if np.ptp(outcome) else (None, None)
     return (
-        Metrics(error_rate=error_rate, auc=auc, brier=brier, log_loss=log_loss),
+        Metrics(error_rate=errors.mean(), auc=auc, brier=squares.mean(), log_loss=losses.mean()),
         Intervals(
-            error_rate=_wilson(error_rate, len(outcome)),
+            error_rate=share_interval(errors, horses),
             auc=auc_interval,
-            brier=brier_interval,
-            log_loss=log_loss_interval,
+            brier=mean_interval(squares, horses, 0, 1),
+            log_loss=mean_interval(losses, horses, 0, _WORST_LOG_LOSS),
         ),
     )
 
 
-def _margins(probability: Floats) -> Floats:
-    return log_odds(probability.clip(1e-15, 1 - 1e-15))
-
-
-def _around(value: float, variance: float, most: float) -> tuple[float, Interval]:
-    reach = Z_95 * variance**0.5
-    return value, (max(value - reach, 0), min(value + reach, most))
-
-
-def _mean(losses: Floats, most: float) -> tuple[float, Interval]:
-    return _around(losses.mean(), losses.var() / max(len(losses) - 1, 1), most)
-
-
-def _wilson(share: float, count: int) -> Interval:
-    pull = Z_95**2 / count
-    variance = (share * (1 - share) + pull / 4) / count / (1 + pull) ** 2
-    return _around((share + pull / 2) / (1 + pull), variance, most=1)[1]
+def brier_difference(
+    probability: Floats, other: Floats | float, outcome: Floats, horses: Integers
+) -> Difference:
+    """Return the Brier score of `probability` less that of `other`, with the paired interval."""
+    gaps = (probability - outcome) ** 2 - (other - outcome) ** 2
+    return Difference(difference=gaps.mean(), interval=mean_interval(gaps, horses, -1, 1))
 
 
 def _share_below(values: Floats, others: Floats) -> Floats:
-    """Return, for each value, the share of the sorted `others` below it. A tie counts half."""
+    """Return, for each value, the share of `others` below it. A tie counts half."""
+    others = np.sort(others)
     below = np.searchsorted(others, values, "left") + np.searchsorted(others, values, "right")
     return below / (2 * len(others))
 
 
-def _auc(probability: Floats, outcome: Floats) -> tuple[float, Interval]:
-    """Return the chance that a positive outranks a negative, with DeLong's interval."""
-    positives, negatives = np.sort(probability[outcome == 1]), np.sort(probability[outcome == 0])
-    placements = _share_below(positives, negatives), _share_below(negatives, positives)
-    variance = sum(shares.var() / max(len(shares) - 1, 1) for shares in placements)
-    return _around(placements[0].mean(), variance, most=1)
+def _auc(probability: Floats, outcome: Floats, horses: Integers) -> tuple[float, Interval]:
+    """Return the chance that a positive outranks a negative, with DeLong's interval.
+
+    With several rows for a horse, that is Obuchowski's form of it.
+    """
+    positive = outcome == 1
+    wins = np.empty(len(outcome))
+    wins[positive] = _share_below(probability[positive], probability[~positive])
+    wins[~positive] = 1 - _share_below(probability[~positive], probability[positive])
+    auc = wins[positive].mean()
+    if fewest_horses(outcome, horses) < 2:
+        return auc, (0, 1)
+    # Each outcome has its own G / (G - 1), in place of the one that `covariance` applies.
+    influence, everyone = wins - auc, count_horses(horses)
+    for side in (positive, ~positive):
+        count = count_horses(horses[side])
+        influence[side] *= np.sqrt(count / (count - 1) * (everyone - 1) / everyone) / side.sum()
+    return auc, around(auc, covariance(influence[:, None], horses).item(), 0, 1)
 
 
 def _roc(probability: Floats, outcome: Floats) -> Roc:
@@ -149,29 +157,3 @@ def _roc(probability: Floats, outcome: Floats) -> Roc:
         false_positive_rate=share_above(probability[outcome == 0]),
         true_positive_rate=share_above(probability[outcome == 1]),
     )
-
-
-def _calibration(probability: Floats, outcome: Floats) -> Calibration:
-    slope = intercept = None
-    margins = _margins(probability)
-    if np.ptp(outcome):
-        intercept = _shift_to_match(margins, outcome.mean())
-        refit = newton(BinaryLoss(margins[:, None], outcome), Penalty())
-        slope = refit.weights[1] if refit.converged and np.ptp(margins) else None
-    count = min(max(len(outcome) // _CASES_IN_A_BIN, 3), 10, len(outcome))
-    bins = np.array_split(np.argsort(probability, kind="stable"), count)
-    return Calibration(
-        slope=slope,
-        intercept=intercept,
-        predicted=[round(probability[rows].mean(), 4) for rows in bins],
-        observed=[round(outcome[rows].mean(), 4) for rows in bins],
-    )
-
-
-def _shift_to_match(margins: Floats, rate: float) -> float:
-    """Find, by bisection, the shift in log-odds that makes the mean estimate equal the rate."""
-    low, high = -64.0, 64.0
-    while high - low > 1e-6:
-        middle = (low + high) / 2
-        low, high = (middle, high) if sigmoid(margins + middle).mean() < rate else (low, middle)
-    return (low + high) / 2

@@ -1,0 +1,38 @@
+"""The two things that a model estimates, and the words for each."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Target:
+    """The event is what a vet acts on. For survival, that is the outcome's opposite: death."""
+
+    name: str
+    event: str
+    had_event: str
+    had_none: str
+    action: str
+    coding: str
+    """What 1 means in the outcome's column."""
+
+
+SURVIVAL = Target(
+    name="survival",
+    event="death",
+    had_event="died",
+    had_none="lived",
+    action="referral or closer care",
+    coding="lived",
+)
+LESION = Target(
+    name="a surgical lesion",
+    event="surgical lesion",
+    had_event="had a surgical lesion",
+    had_none="had no surgical lesion",
+    action="referral for a surgical opinion",
+    coding="that the lesion was surgical",
+)
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'' if round(count) == 1 else 's'}"
