@@ -9,14 +9,13 @@ import numpy as np
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from colicast_data.arrays import Floats, Integers, Mask
+from colicast_data.arrays import Floats, Mask
 from colicast_data.findings import FINDINGS, NAMES, Measured
 from colicast_data.reading_options import Columns
 from colicast_data.records import Records
 from colicast_model.explanation import Explanations, explain
 from colicast_model.model import Model
 
-PROBABILITY_BINS = 10
 _SUGGESTIONS = 3
 
 
@@ -146,12 +145,6 @@ def examine_next(explanations: Explanations) -> list[list[str]]:
     return [
         names[:count] for names, count in zip(np.take(NAMES, best).tolist(), counts, strict=True)
     ]
-
-
-def tally(survival: Floats, missing: Mask) -> Integers:
-    """Count, for the metrics, the horses in each tenth of probability and missing each finding."""
-    tenths = (survival * (PROBABILITY_BINS - 1e-9)).astype(np.intp)
-    return np.concatenate([np.bincount(tenths, minlength=PROBABILITY_BINS), missing.sum(axis=0)])
 
 
 def _converted(finding: object) -> str:

@@ -11,7 +11,8 @@ from colicast_data.arrays import Floats, Mask
 from colicast_data.files.table import Rows, Table
 from colicast_data.findings import NAMES
 from colicast_data.problems import MAX_LISTED
-from colicast_service.answers import Answer, Answers, RowError, Scorer, examine_next, tally
+from colicast_model.predictor_tally import NO_HORSES, tally
+from colicast_service.answers import Answer, Answers, RowError, Scorer, examine_next
 
 
 class ScoredTable:
@@ -21,7 +22,7 @@ class ScoredTable:
         self.table, self._scorer, self._explained = table, scorer, explained
         self.rows = self.failed = 0
         self.first_errors: list[str] = []
-        self.tally = tally(np.empty(0), np.empty((0, len(NAMES)), dtype=bool))
+        self.tally = NO_HORSES
         # Only findings that the table can hold get a column of contributions.
         self._given = [name for name in NAMES if table.can_hold(name)]
 
@@ -61,7 +62,9 @@ class ScoredTable:
             self.rows += len(faulty)
             self.failed += len(errors)
             self.first_errors += islice(errors.values(), MAX_LISTED - len(self.first_errors))
-            self.tally += tally(answers.survival[~faulty], answers.missing[~faulty])
+            self.tally = self.tally.plus(
+                tally(answers.survival[~faulty], answers.missing[~faulty], NAMES)
+            )
             yield rows, answers, errors
 
     def _unused(self, name: str) -> str:

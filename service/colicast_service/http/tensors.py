@@ -10,7 +10,7 @@ from pydantic import Field, StrictFloat, StrictInt, Tag, TypeAdapter
 from typing_extensions import TypedDict
 
 from colicast_data.arrays import Floats
-from colicast_data.findings import POSITIONAL
+from colicast_data.findings import NAMES, POSITIONAL
 from colicast_data.json_records import row_problems
 from colicast_data.json_requests import check_size, validate_json
 from colicast_data.limits import REQUEST_LIMITS
@@ -18,7 +18,7 @@ from colicast_data.problems import BadInputError, Problem
 from colicast_data.records import Records, check, positional_entries
 from colicast_data.schema import FORM_NAMES
 from colicast_model.model import Model
-from colicast_service.answers import tally
+from colicast_model.predictor_tally import tally
 from colicast_service.http.work import Reply
 
 MODEL_NAME = "colic"
@@ -89,7 +89,7 @@ def infer(body: bytes, json_length: int, model: Model) -> Reply:
         for name in names
     ]
     content = orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY)
-    return Reply(content, tally(scores.survival, np.isnan(records.values)))
+    return Reply(content, tally(scores.survival, np.isnan(records.values), NAMES))
 
 
 def _values(tensor: InputTensor, binary: bytes) -> Floats:

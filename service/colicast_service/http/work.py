@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import orjson
 
-from colicast_data.arrays import Integers
 from colicast_data.cases import Cases
+from colicast_data.findings import NAMES
 from colicast_data.json_records import to_cases, to_records
 from colicast_data.json_requests import JsonLinesError, JsonRequest, check_size, read_request
 from colicast_data.limits import REQUEST_LIMITS
 from colicast_data.reading_options import Columns, ReadingOptions
 from colicast_model.evaluation import Evaluation, evaluate
 from colicast_model.model import Model, Version
-from colicast_service.answers import Answer, BatchAnswer, Scorer, tally
+from colicast_model.predictor_tally import Tally, tally
+from colicast_service.answers import Answer, BatchAnswer, Scorer
 from colicast_service.http.uploads import Upload
 from colicast_service.options import PredictOptions, TrainOptions
 from colicast_service.store import publishing
@@ -22,13 +23,13 @@ from colicast_service.store import publishing
 
 class Reply(NamedTuple):
     content: bytes
-    tally: Integers
+    tally: Tally
     media_type: str = "application/json"
 
 
 def answer_horses(
     request: JsonRequest, scorer: Scorer, codes: bool = False, explained: bool = False
-) -> tuple[list[Answer], Integers]:
+) -> tuple[list[Answer], Tally]:
     answers = scorer.answer(to_records(request, codes), explained)
     objects = answers.objects()
     for answer, horse in zip(objects, request.horses, strict=True):
@@ -38,7 +39,7 @@ def answer_horses(
         version = scorer.model.name
         for answer in objects:
             answer["model_version"] = version
-    return objects, tally(answers.survival, answers.missing)
+    return objects, tally(answers.survival, answers.missing, NAMES)
 
 
 def predict_json(request: JsonRequest, scorer: Scorer, options: PredictOptions) -> Reply:

@@ -8,8 +8,6 @@ from prometheus_client import Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
-from colicast_data.findings import NAMES
-from colicast_service.answers import PROBABILITY_BINS
 from colicast_service.runtime.metrics import SECONDS, TRAINING_RESULTS, Counts
 
 
@@ -53,17 +51,18 @@ class Exposition(Collector):
         yield from (requests, latency)
 
     def _horses(self) -> Iterator[Metric]:
-        tenths = [self.counts["tally", i] for i in range(PROBABILITY_BINS)]
+        tenths = [self.counts["tenth", i] for i in range(10)]
         yield CounterMetricFamily("colicast_horses", "Horses scored.", sum(tenths))
-        edges = [*(str(i / PROBABILITY_BINS) for i in range(1, PROBABILITY_BINS)), "+Inf"]
+        edges = [*(str(i / 10) for i in range(1, 10)), "+Inf"]
         yield HistogramMetricFamily(
             "colicast_survival_probability",
             "The spread of the answers.",
             buckets=list(zip(edges, accumulate(tenths), strict=True)),
+            sum_value=self.counts["survival", "sum"],
         )
         imputed = CounterMetricFamily(
             "colicast_imputed", "Horses in which a finding was not examined.", labels=["finding"]
         )
-        for i, name in enumerate(NAMES, PROBABILITY_BINS):
-            imputed.add_metric([name], self.counts["tally", i])
+        for _, name in sorted(key for key in self.counts if key[0] == "missing"):
+            imputed.add_metric([str(name)], self.counts["missing", name])
         yield imputed

@@ -1,7 +1,8 @@
-"""Counts of what the service does, summed over the workers. Every label comes from a fixed set.
+"""Counts of what the service does, summed over the workers. No label is a request's own text.
 
-Counting is a dictionary update. With several workers, each writes its counts to a shared folder a
-few times a second, and the one that is scraped adds them up.
+With several workers, each writes its counts to a shared folder a few times a second, and the one
+that is scraped adds them up. prometheus-client's multiprocess mode would lock and write a mapped
+file at every count, which costs more than scoring the horse does.
 """
 
 import os
@@ -10,12 +11,9 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 import orjson
 
-from colicast_data.arrays import Integers
-from colicast_data.findings import NAMES
-from colicast_service.answers import PROBABILITY_BINS
+from colicast_model.predictor_tally import NO_HORSES, Tally
 
 SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30, 300)
 TRAINING_RESULTS = ("activated", "saved", "failed")
@@ -27,15 +25,15 @@ Counts = dict[Key, float]
 class Metrics:
     def __init__(self, shared_folder: str | None) -> None:
         self._counts: Counts = defaultdict(float)
-        self._tally = np.zeros(PROBABILITY_BINS + len(NAMES), dtype=np.intp)
+        self._horses = NO_HORSES
         self._file = Path(shared_folder, f"{os.getpid()}.json") if shared_folder else None
 
     def count_request(self, route: str, status: int, seconds: float) -> None:
         self._counts["requests", route, status, bisect_left(SECONDS, seconds)] += 1
         self._counts["seconds", route, status] += seconds
 
-    def count_horses(self, tally: Integers) -> None:
-        self._tally += tally
+    def count_horses(self, tally: Tally) -> None:
+        self._horses = self._horses.plus(tally)
 
     def count_training(self, result: str) -> None:
         self._counts["trainings", result] += 1
@@ -58,4 +56,10 @@ class Metrics:
         return totals
 
     def _own(self) -> Counts:
-        return self._counts | {("tally", i): count for i, count in enumerate(self._tally.tolist())}
+        tenths, survival_sum, missing = self._horses
+        return {
+            **self._counts,
+            **{("tenth", i): horses for i, horses in enumerate(tenths.tolist())},
+            ("survival", "sum"): survival_sum,
+            **{("missing", name): horses for name, horses in missing.items()},
+        }
