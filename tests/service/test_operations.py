@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from colicast_data.problems import TooLargeError
 from colicast_data.schema import EXAMPLE
-from colicast_service.runtime.jobs import BusyError, Jobs
+from colicast_service.runtime.jobs import BusyError, Jobs, departure
 from tests import harness
 from tests.harness import AUTH, wait_for
 
@@ -157,7 +157,7 @@ def test_expect_continue_and_pipelined_requests_are_answered(shared_server):
 
 def test_stalled_clients_are_timed_out_and_uploads_past_the_budget_are_told_to_retry(server):
     large = POST + b"Content-Length: 33000000\r\n\r\n" + b" " * 600_000
-    stalled = [connect(server, sent) for sent in (b"", POST, large, large, large)]
+    stalled = [connect(server, sent) for sent in (b"P", POST, large, large, large)]
     connect(server, POST + b"Content-Length: 99\r\n\r\n{").close()
 
     def upload():
@@ -182,6 +182,7 @@ def test_refused_uploads_do_not_stay_in_memory(server):
 
 def test_jobs_are_capped_in_number_memory_and_time():
     async def scenario():
+        departure.set(asyncio.Event().wait)
         jobs = Jobs("uploads", running=1, waiting=0, seconds=30)
         done, refused = await asyncio.gather(
             jobs.run(abs, -1), jobs.run(abs, -2), return_exceptions=True

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from fastapi import FastAPI, Request, Response
 from fastapi_offline import FastAPIOffline
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
 
 from colicast_service.http.errors import REFUSALS, response_to
 from colicast_service.http.guards import Guards
@@ -19,7 +21,7 @@ from colicast_service.http.middleware import Front
 from colicast_service.http.openapi import describe_bodies
 from colicast_service.http.routes import downloads, models, predict, status, v2
 from colicast_service.http.worker import Worker
-from colicast_service.runtime.log import AccessLog
+from colicast_service.runtime.log import AccessLog, finish_writing
 from colicast_service.runtime.metrics import Metrics
 from colicast_service.runtime.orphans import end_with
 from colicast_service.runtime.settings import Settings
@@ -38,10 +40,11 @@ class Launch(NamedTuple):
     metrics_folder: str | None
 
 
-def create_app(launch: Launch) -> Front:
+def create_app(launch: Launch) -> ASGIApp:
     if os.getpid() != launch.parent:
         end_with(launch.parent)
-    _tune_memory()
+    # A batch makes thousands of short-lived objects and no cycles, so look for cycles less often.
+    gc.set_threshold(10_000)
     worker = Worker(Store(launch.store), launch.token, Metrics(launch.metrics_folder))
     log = AccessLog() if launch.settings.access_log else None
 
@@ -61,6 +64,7 @@ def create_app(launch: Launch) -> Front:
         yield
         flushing.cancel()
         flush()
+        finish_writing()
         worker.uploads.close()
         worker.trainings.close()
         if launch.metrics_folder and os.getppid() != launch.parent:
@@ -80,16 +84,18 @@ def create_app(launch: Launch) -> Front:
     app.mount("/page", downloads.page_files)
     routes_alone = app.openapi
     app.openapi = cache(lambda: describe_bodies(routes_alone()))  # type: ignore[method-assign]
-    return Front(app, worker, Guards(launch.settings), log)
-
-
-def _tune_memory() -> None:
-    """Each of these saves a batch of 1,000 horses a tenth of its time or more."""
-    # By default Python looks for cycles after every 700 new objects.
-    gc.set_threshold(10_000)
-    # glibc keeps freed memory for reuse only up to twice the largest block that it has freed.
-    bytes(4 * 2**20)
+    front = Front(app, worker, Guards(launch.settings), log)
+    if not launch.settings.origins:
+        return front
+    return CORSMiddleware(
+        front,
+        launch.settings.origins,
+        allow_methods=["*"],
+        allow_headers=["*"],
+        allow_private_network=True,
+        expose_headers=["Content-Disposition", "Retry-After", "X-Request-ID"],
+    )
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
-    return response_to(error, request.scope["path"])
+    return response_to(error, request.scope["colicast.exchange"].path)

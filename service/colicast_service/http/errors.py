@@ -5,11 +5,10 @@ from typing import Any
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse, Response
 
 from colicast_data.problems import BadInputError, Problem, TooLargeError, printable, shown
-from colicast_service.runtime.jobs import BusyError
+from colicast_service.runtime.jobs import AbandonedError, BusyError
 from colicast_service.store.errors import (
     ConflictError,
     DamagedError,
@@ -22,7 +21,7 @@ _STATUS: dict[type[Exception], int] = {
     ConflictError: 409,
     DamagedError: 409,
     TooLargeError: 413,
-    ClientDisconnect: 499,
+    AbandonedError: 499,
     BusyError: 503,
     StoreError: 503,
 }

@@ -3,16 +3,18 @@
 import itertools
 import re
 import secrets
+from collections.abc import Awaitable
 from dataclasses import dataclass
 
+from starlette.datastructures import URL, MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Scope, Send
 
 from colicast_data.limits import REQUEST_LIMITS
-from colicast_service.runtime.jobs import BusyError
+from colicast_service.runtime.jobs import AbandonedError, BusyError
 
-SMALL_BODY = 512 * 1024
+# The server buffers this much for any connection, so refusing a smaller body would free nothing.
+_UNBUDGETED_BYTES = 64 * 1024
 _FIT_TO_ECHO = re.compile(rb"[\w.:=-]{1,64}")
 _RUN = secrets.token_hex(5).encode()
 _SERIAL = itertools.count()
@@ -26,11 +28,12 @@ class BodyBudget:
 
 
 class Exchange:
-    __slots__ = ("_budget", "_held", "_receive", "_send", "headers", "id", "status")
+    __slots__ = ("_budget", "_held", "_receive", "_send", "headers", "id", "path", "status")
 
     def __init__(self, scope: Scope, receive: Receive, send: Send, budget: BodyBudget) -> None:
         self._receive, self._send, self._budget, self._held = receive, send, budget, 0
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
+        self.path: str = scope["path"].removeprefix(scope["root_path"])
         self.status = 500
         given = self.headers.get(b"x-request-id")
         self.id = (
@@ -43,32 +46,43 @@ class Exchange:
     async def body(self) -> bytes:
         if self.headers.get(b"content-encoding", b"identity") != b"identity":
             raise HTTPException(415, "A compressed body is not read. Send it as it is.")
-        REQUEST_LIMITS.check(size=int(self.headers.get(b"content-length", 0)))
+        declared = int(self.headers.get(b"content-length", 0))
+        if declared > REQUEST_LIMITS.size:
+            raise REQUEST_LIMITS.exceeded()
         chunks, size = [], 0
         while True:
             message = await self._receive()
             if message["type"] == "http.disconnect":
-                raise ClientDisconnect
+                raise AbandonedError
             chunks.append(message["body"])
             size += len(message["body"])
-            if size > SMALL_BODY:
-                self._hold(size)
+            if size > _UNBUDGETED_BYTES:
+                # Claiming all at once lets some uploads finish, where all might fail late.
+                self._hold(max(size, declared))
             if not message["more_body"]:
                 return b"".join(chunks)
 
-    async def send(self, message: Message) -> None:
+    async def departure(self) -> None:
+        """Wait until the client has left. Any of the body that is still unread is dropped."""
+        while (await self._receive())["type"] != "http.disconnect":
+            pass
+
+    def send(self, message: Message) -> Awaitable[None]:
         if message["type"] == "http.response.start":
             self.status = message["status"]
             message["headers"] = [*message["headers"], (b"x-request-id", self.id)]
-        await self._send(message)
+            if self.status == 307:
+                # Behind a proxy, the scheme and host that the router saw are not the client's.
+                headers = MutableHeaders(scope=message)
+                headers["location"] = str(URL(headers["location"]).replace(scheme="", netloc=""))
+        return self._send(message)
 
     def release(self) -> None:
         self._budget.free += self._held
 
     def _hold(self, size: int) -> None:
         REQUEST_LIMITS.check(size=size)
-        # Claiming the declared size at once lets some uploads finish, where all might fail late.
-        more = max(size, int(self.headers.get(b"content-length", 0))) - self._held
+        more = size - self._held
         if more > self._budget.free:
             raise BusyError("The service has as many large uploads as it can take. Try again soon.")
         self._budget.free -= more

@@ -14,6 +14,7 @@ from colicast_service.http.routes.predict import NO_OPTIONS, predict
 from colicast_service.http.routes.v2 import infer
 from colicast_service.http.tensors import MODEL_NAME
 from colicast_service.http.worker import Worker
+from colicast_service.runtime.jobs import departure
 from colicast_service.runtime.log import AccessLog
 
 
@@ -44,8 +45,10 @@ class Front:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        started, method, path = perf_counter(), scope["method"], scope["path"]
+        started, method = perf_counter(), scope["method"]
         exchange = Exchange(scope, receive, send, self._budget)
+        departure.set(exchange.departure)
+        path = exchange.path
         shortcut = _SHORTCUTS.get(path) if method == "POST" and not scope["query_string"] else None
         try:
             self._guards.check(method, exchange)

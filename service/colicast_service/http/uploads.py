@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from colicast_data.problems import BadInputError
-from colicast_service.http.exchange import SMALL_BODY
 
+SMALL_BODY = 512 * 1024
 _JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*[\[{]")
 _ONE_WORD = re.compile(rb"[^\x00-\x20,;]{0,100}")
 _FEW_BRACKETS = 2100
@@ -37,6 +37,7 @@ class Upload(NamedTuple):
         return io.BytesIO(self.body)
 
     def _form_file(self) -> bytes:
+        """Starlette's form parser would run on the event loop, and spool patient data to disk."""
         from python_multipart import FormParser
         from python_multipart.exceptions import FormParserError
         from python_multipart.multipart import Field, File, parse_options_header
@@ -48,7 +49,6 @@ class Upload(NamedTuple):
                 parts.append,
                 parts.append,
                 boundary=parse_options_header(self.content_type)[1].get(b"boundary"),
-                # Patient data must not be spooled to disk.
                 config={"MAX_MEMORY_FILE_SIZE": len(self.body)},
             )
             parser.write(self.body)

@@ -1,12 +1,16 @@
-"""Run heavy or untrusted work in child processes, with a cap on memory and time, a few at once."""
+"""Run heavy or untrusted work in child processes, with a cap on memory and time, a few at once.
+
+concurrent.futures cannot stop one running job. Pebble can, but keeps its processes while idle.
+"""
 
 import asyncio
 import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar
 
 from colicast_data.problems import TooLargeError
@@ -24,9 +28,35 @@ _FRUGAL = {
     "ARROW_DEFAULT_MEMORY_POOL": "system",
 }
 
+departure: ContextVar[Callable[[], Awaitable[object]]] = ContextVar("departure")
+"""Set for each request: waits until its client has left. Its job then stops, or never starts."""
+
+
+class AbandonedError(Exception):
+    """The client left before it was answered."""
+
 
 class BusyError(Exception):
     """The service cannot take this now, but may soon."""
+
+
+@asynccontextmanager
+async def _stopped_on_departure() -> AsyncIterator[None]:
+    async def watch() -> None:
+        await departure.get()()
+        deadline.reschedule(0)
+
+    try:
+        async with asyncio.timeout(None) as deadline:
+            watching = asyncio.create_task(watch())
+            try:
+                yield
+            finally:
+                watching.cancel()
+    except TimeoutError:
+        if deadline.expired():
+            raise AbandonedError from None
+        raise
 
 
 class _Child:
@@ -88,7 +118,7 @@ class Jobs:
             raise BusyError(f"The service has as many {self._what} as it can take. Try again soon.")
         self._places -= 1
         try:
-            async with self._turn:
+            async with _stopped_on_departure(), self._turn:
                 return await self._run_now((function, args, kwargs))  # type: ignore[no-any-return]
         finally:
             self._places += 1

@@ -1,49 +1,32 @@
-"""uvicorn's HTTP protocol, with the two limits that it lacks: header size and a client's time."""
+"""uvicorn's HTTP protocol, with limits on headers and on a client's time, and no upgrades."""
 
 import asyncio
 import json
 from http import HTTPStatus
-from typing import cast
+from itertools import chain
 
+from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 MAX_HEADER_BYTES = 32 * 1024
 PATIENCE_SECONDS = 10
+# A load balancer must be the one to close an idle connection. AWS's does after 60 seconds.
+IDLE_SECONDS = 75
 _BYTES_THAT_EARN_A_SECOND = 1024
-
-
-class _JoinedWrites:
-    """Sends a 200's head together with its body, which always follows it in answer to a POST.
-
-    uvicorn writes them apart, and the second system call is an eighth of one horse's time.
-    """
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport, self._head = transport, b""
-        self.close, self.is_closing = transport.close, transport.is_closing
-
-    def write(self, data: bytes) -> None:
-        if not self._head and data.startswith(b"HTTP/1.1 200 "):
-            self._head = data
-        else:
-            self._transport.writelines((self._head, data))
-            self._head = b""
 
 
 class GuardedProtocol(HttpToolsProtocol):
     """A client has ten seconds for its headers. A body, sent or fetched, earns more as it moves.
 
-    One timer a connection counts the seconds down, so a request sets no timer and reads no clock.
+    One timer a connection counts the seconds, so a request sets no timer and reads no clock.
     """
 
+    _in_head = _in_body = False
     _patience: float = PATIENCE_SECONDS
-    _in_body = False
-    _header_bytes = 0
-    _unsent = 0
+    _idle_seconds = _unparsed = _unsent = 0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._joined = cast(asyncio.Transport, _JoinedWrites(transport))
         self._timer = self.loop.call_later(1, self._tick)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -53,31 +36,57 @@ class GuardedProtocol(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         if self._in_body:
             self._earn(len(data))
-            # Unless `on_body` resets the count, these were trailers, which are headers too.
-            is_too_long = self._header_bytes > MAX_HEADER_BYTES
-            self._header_bytes += len(data)
-        else:
-            end = data.find(b"\r\n\r\n")
-            self._header_bytes += len(data) if end < 0 else end
-            is_too_long = self._header_bytes > MAX_HEADER_BYTES
-        if is_too_long:
-            self._refuse(431, f"The headers may hold {MAX_HEADER_BYTES // 1024} KiB.")
-        else:
-            super().data_received(data)
+        self._unparsed += len(data)
+        try:
+            while data:
+                try:
+                    self.parser.feed_data(data)
+                    break
+                except HttpParserUpgrade as offer:
+                    data = self._decline_upgrade() + data[offer.args[0] :]
+        except HttpParserError:
+            self._refuse(400, "This is not a valid HTTP request.")
+        # The end of a head and each piece of a body reset the count. Trailers do not.
+        if self._unparsed > MAX_HEADER_BYTES:
+            self._refuse_headers()
 
-    def on_body(self, body: bytes) -> None:
-        self._header_bytes = 0
-        super().on_body(body)
+    def on_message_begin(self) -> None:
+        self._in_head, self._patience, self._idle_seconds = True, PATIENCE_SECONDS, 0
+        super().on_message_begin()
 
     def on_headers_complete(self) -> None:
-        self._in_body, self._header_bytes, self._patience = True, 0, PATIENCE_SECONDS
-        super().on_headers_complete()
-        if self.scope["method"] == "POST":
-            self.cycle.transport = self._joined
+        if len(b"".join(chain([self.url], *self.headers))) > MAX_HEADER_BYTES:
+            self._refuse_headers()
+            raise HttpParserError
+        if not self.parser.should_upgrade():
+            self._in_head, self._in_body = False, True
+            self._patience, self._unparsed = PATIENCE_SECONDS, 0
+            super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._unparsed = 0
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._in_body, self._patience = False, PATIENCE_SECONDS
-        super().on_message_complete()
+        if self._in_body:
+            self._in_body, self._patience = False, PATIENCE_SECONDS
+            super().on_message_complete()
+
+    def on_response_complete(self) -> None:
+        if self.pipeline:
+            super().on_response_complete()
+        else:
+            # `_tick` takes the place of the keep-alive timer that uvicorn would set here.
+            self.flow.resume_reading()
+
+    def _decline_upgrade(self) -> bytes:
+        """Return the head without its offer, for a new parser. httptools skips an offer's body."""
+        method, version = self.parser.get_method(), self.parser.get_http_version().encode()
+        if method == b"CONNECT":
+            raise HttpParserError
+        self.parser = HttpRequestParser(self)
+        kept = [b"%b: %b\r\n" % header for header in self.headers if header[0] != b"upgrade"]
+        return b"%b %b HTTP/%b\r\n%b\r\n" % (method, self.url, version, b"".join(kept))
 
     def _earn(self, moved: int) -> None:
         self._patience = min(self._patience + moved / _BYTES_THAT_EARN_A_SECOND, PATIENCE_SECONDS)
@@ -88,21 +97,29 @@ class GuardedProtocol(HttpToolsProtocol):
         self._earn(abs(self._unsent - unsent))
         self._unsent = unsent
         is_working = self.cycle is not None and not self.cycle.response_complete
-        is_reading = self._in_body and not self.flow.read_paused
-        if unsent or is_reading or not is_working:
+        is_reading = self._in_body or (self._in_head and not is_working)
+        if unsent or (is_reading and not self.flow.read_paused):
             self._patience -= 1
-        if self._patience < 0:
+        elif not is_working:
+            self._idle_seconds += 1
+        if self._idle_seconds > IDLE_SECONDS:
+            self.transport.close()
+        elif self._patience < 0:
             if unsent:
                 self.transport.abort()
             else:
                 self._refuse(408, f"The request stalled for {PATIENCE_SECONDS} seconds.")
 
+    def _refuse_headers(self) -> None:
+        self._refuse(431, f"The headers may hold {MAX_HEADER_BYTES // 1024} KiB.")
+
     def _refuse(self, status: int, detail: str) -> None:
-        if not self.transport.is_closing():
+        is_answered = self._in_body and self.cycle is not None and self.cycle.response_started
+        if not (is_answered or self.transport.is_closing()):
             body = json.dumps({"detail": detail})
             self.transport.write(
                 f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nconnection: close\r\n"
                 f"content-type: application/json\r\n"
                 f"content-length: {len(body)}\r\n\r\n{body}".encode()
             )
-            self.transport.close()
+        self.transport.close()

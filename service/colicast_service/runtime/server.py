@@ -1,6 +1,5 @@
 """Start the service: a model to serve, a token, a socket, and the workers."""
 
-import copy
 import os
 import secrets
 import shutil
@@ -10,10 +9,10 @@ import tempfile
 from functools import partial
 
 import uvicorn
-from uvicorn.config import LOGGING_CONFIG
 from uvicorn.supervisors import Multiprocess
 
 from colicast_service.http.app import Launch, create_app
+from colicast_service.runtime.log import LOGGING
 from colicast_service.runtime.protocol import GuardedProtocol
 from colicast_service.runtime.settings import Settings
 from colicast_service.store.publishing import first_artifact
@@ -67,8 +66,6 @@ def _announce(listener: socket.socket, store: Store, made_token: str | None) -> 
 
 
 def _config(launch: Launch) -> uvicorn.Config:
-    logging = copy.deepcopy(LOGGING_CONFIG)
-    logging["loggers"]["colicast"] = {"handlers": ["default"], "level": "INFO"}
     return uvicorn.Config(
         partial(create_app, launch),
         factory=True,
@@ -76,7 +73,8 @@ def _config(launch: Launch) -> uvicorn.Config:
         loop="uvloop",
         http=GuardedProtocol,
         ws="none",
-        log_config=logging,
+        root_path=launch.settings.root_path,
+        log_config=LOGGING,
         log_level="warning",
         access_log=False,
         proxy_headers=False,

@@ -11,8 +11,8 @@ from colicast_data.problems import BadInputError, shown
 from colicast_model.model import Model
 from colicast_service.http import tensors
 from colicast_service.http.errors import InferenceError, documented
-from colicast_service.http.exchange import SMALL_BODY
 from colicast_service.http.tensors import MODEL_NAME, InferenceResponse
+from colicast_service.http.uploads import SMALL_BODY
 from colicast_service.http.worker import ExchangeDep, WorkerDep
 
 router = APIRouter(
