@@ -49,8 +49,9 @@ def audit(estimates: Estimates, *, held_out: bool = False, flattery: str | None 
     """
 
     def of(target: Target, probability: Floats, outcome: Floats, horses: Integers) -> TargetAudit:
-        flipped = target is SURVIVAL
-        risk, event = (1 - probability, 1 - outcome) if flipped else (probability, outcome)
+        risk, event = (
+            (1 - probability, 1 - outcome) if target.is_flipped else (probability, outcome)
+        )
         evidence = Evidence(
             target=target,
             assessment=assess(probability, outcome, horses),

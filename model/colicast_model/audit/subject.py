@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 from colicast_model.audit.auditing import Audit
 from colicast_model.audit.comparison import Comparison
 from colicast_model.audit.groups import Group
 from colicast_model.audit.intervals import Interval
 from colicast_model.audit.metrics import Metrics
+from colicast_model.audit.targets import counted
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,14 @@ class Subject:
     audit: Audit
     version: str
     limits: str
+    day: date = field(default_factory=date.today)
+    """When the audit was made."""
     held_out: bool = False
     """Whether the audit is a training's, from cross-validation."""
     groups: Sequence[Group] = ()
     comparison: Comparison | None = None
+    unadapted: Metrics | None = None
+    """The figures, on the same cases, of the model that this one was adapted from."""
     notes: Sequence[str] = ()
     sheet: str | None = None
     rows: int | None = None
@@ -43,3 +49,26 @@ class Subject:
     odds_ratios: Sequence[OddsRatio] = ()
     without_own_findings: Metrics | None = None
     """The held-out figures of the same training without the clinic's own findings."""
+
+    @property
+    def verdict(self) -> list[str]:
+        return self.audit.verdict or [
+            "This version was stored without a verdict. Evaluate it on a sheet to get one."
+        ]
+
+    @property
+    def cases(self) -> str:
+        """Say what was counted, and what was left out."""
+        audit = self.audit
+        died = audit.confusion.false_positive + audit.confusion.true_negative
+        horses = f" of {counted(audit.horses, 'horse')}" if audit.horses else ""
+        text = f"{counted(audit.cases, 'case')}{horses}: "
+        text += f"{audit.cases - died:,} lived and {died:,} died or were euthanized."
+        left_out = [
+            *([f"{counted(self.skipped, 'row')} with no outcome"] if self.skipped else []),
+            *([counted(self.repeats, "repeat examination")] if self.repeats else []),
+        ]
+        if left_out:
+            of_rows = f" of the {self.rows:,} rows" if self.rows else ""
+            text += f" Left out{of_rows}: {' and '.join(left_out)}."
+        return text

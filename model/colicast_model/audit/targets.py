@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Target:
-    """The event is what a vet acts on. For survival, that is the outcome's opposite: death."""
-
     name: str
     event: str
+    """What a vet acts on."""
+    is_flipped: bool
+    """Whether the event is the opposite of what is estimated."""
     had_event: str
     had_none: str
     action: str
@@ -19,6 +20,7 @@ class Target:
 SURVIVAL = Target(
     name="survival",
     event="death",
+    is_flipped=True,
     had_event="died",
     had_none="lived",
     action="referral or closer care",
@@ -27,6 +29,7 @@ SURVIVAL = Target(
 LESION = Target(
     name="a surgical lesion",
     event="surgical lesion",
+    is_flipped=False,
     had_event="had a surgical lesion",
     had_none="had no surgical lesion",
     action="referral for a surgical opinion",

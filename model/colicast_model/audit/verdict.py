@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from colicast_model.audit.calibration import ObservedExpected
 from colicast_model.audit.intervals import FEWEST_OF_AN_OUTCOME, Z_95
 from colicast_model.audit.metrics import Assessment, Difference
-from colicast_model.audit.targets import SURVIVAL, Target, counted
+from colicast_model.audit.targets import Target, counted
 
 # The cases are enough once they fix the AUC, and the rate of the rarer outcome, this closely.
 _AUC_REACH = 0.05
@@ -154,7 +154,7 @@ def _level(e: Evidence) -> str:
             f"There is no clear sign that it runs high or low: it {counts}. The true rate could "
             f"be {low:.2f} to {high:.2f} times what it expects."
         )
-    runs_low = (events.ratio < 1) == (e.target is SURVIVAL)
+    runs_low = (events.ratio < 1) == e.target.is_flipped
     direction = f"{'' if e.is_off else 'slightly '}{'low' if runs_low else 'high'}"
     return f"Its estimates of {e.target.name} run {direction} here: it {counts}."
 
