@@ -1,7 +1,9 @@
 """The store: immutable versions, and one small pointer to the active one."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated
 
@@ -27,6 +29,7 @@ POINTER = "active.json"
 _SUFFIX = ".joblib"
 _FIRST = "initial"
 _TRIES = 50
+_DELETION_SECONDS = 60
 _ACTIVATE = "Choose one with `colicast models activate VERSION`; `colicast models list` shows them."
 _LIST = "`colicast models list` or /models shows them."
 _REMAKE = f"{_LIST} `colicast train --activate always` goes back to the bundled cases."
@@ -38,6 +41,12 @@ class Pointer(BaseModel):
     """Rises with each write, so that a conditional write notices every change."""
     deleting: list[str] = []
     """A version is named here while it is deleted, so that no racing activation can choose it."""
+    deleting_until: float = 0
+    """When those names lapse, in Unix time, in case their deleter dies."""
+
+    @property
+    def being_deleted(self) -> list[str]:
+        return self.deleting if time.time() < self.deleting_until else []
 
 
 class Store:
@@ -127,8 +136,10 @@ class Store:
                         raise
                     pointer = Pointer(version=None)
                 name = self.load(name).name
-                if name in pointer.deleting:
-                    raise NoSuchVersionError(f"Version {name} is being deleted.")
+                if name in pointer.being_deleted:
+                    raise NoSuchVersionError(
+                        f"Version {name} is being deleted. If that fails, try again in a minute."
+                    )
                 if (
                     objections
                     and pointer.version != name
@@ -148,15 +159,14 @@ class Store:
                         "The active version cannot be deleted. Activate another first."
                     )
                 self._file(name)
-                if self._point(stored, pointer, deleting=[*pointer.deleting, name]):
+                deleting, until = [*pointer.being_deleted, name], time.time() + _DELETION_SECONDS
+                if self._point(stored, pointer, deleting=deleting, deleting_until=until):
                     break
-            self.backend.delete(name + _SUFFIX)
-            for stored in self._pointer_states():
-                pointer = self.parse_pointer(stored)
-                if self._point(
-                    stored, pointer, deleting=[n for n in pointer.deleting if n != name]
-                ):
-                    break
+            try:
+                self.backend.delete(name + _SUFFIX)
+            finally:
+                with suppress(StoreError):
+                    self._end_deletion(name)
 
     def ensure_active(self, train_first: Callable[[str], bytes]) -> None:
         """On an empty store, add the version that `train_first` makes and activate it.
@@ -180,6 +190,15 @@ class Store:
             advice = _REMAKE if name in (_FIRST, BundledModel.name) else _LIST
             raise NoSuchVersionError(f"There is no version {shown(name)}. {advice}")
         return stored
+
+    def _end_deletion(self, name: str) -> None:
+        for stored in self._pointer_states():
+            pointer = self.parse_pointer(stored)
+            if name not in (deleting := list(pointer.deleting)):
+                return
+            deleting.remove(name)  # Once only, since another may be deleting it too.
+            if self._point(stored, pointer, deleting=deleting):
+                return
 
     def _pointer_states(self) -> Iterator[Stored | None]:
         """Yield the pointer afresh for each try at a conditional write."""

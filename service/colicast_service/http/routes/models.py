@@ -54,9 +54,11 @@ def list_versions(worker: WorkerDep) -> Catalogue:
 async def activate(worker: WorkerDep, exchange: ExchangeDep) -> StoredCard:
     """Activate a version. This is also the rollback."""
     version = validate_json(_CHOICE, (await exchange.body())[:1000]).version
+    # Read first, so that a store that fails afterwards cannot make a success look like a failure.
+    card = await run_in_threadpool(card_of, worker.store, version)
     await run_in_threadpool(worker.store.activate, version)
     await run_in_threadpool(worker.serving.refresh)
-    return await run_in_threadpool(card_of, worker.store, version)
+    return card.model_copy(update={"active": True})
 
 
 @router.get("/models/{version}")
