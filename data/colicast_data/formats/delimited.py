@@ -47,7 +47,8 @@ def delimited_grid(file: BinaryIO, limits: Limits, meaning: Meaning) -> Grid:
                 first += len(block.numbers)
                 yield block
 
-    return Grid(_split(head, delimiter), blocks, ending=".csv", delimiter=delimiter)
+    ending = ".tsv" if delimiter == "\t" else ".csv"
+    return Grid(_split(head, delimiter), blocks, ending=ending, delimiter=delimiter)
 
 
 def unpacked(grid: Grid) -> Grid:

@@ -18,7 +18,7 @@ def grids_of(file: BinaryIO, limits: Limits, meaning: Meaning) -> list[Grid]:
         case "delimited":
             return [unpacked(delimited_grid(file, limits, meaning))]
         case "workbook":
-            from colicast_data.formats.workbook import workbook_grids
+            from colicast_data.formats.workbooks import workbook_grids
 
             return [unpacked(grid) for grid in workbook_grids(file, limits)]
         case "parquet":

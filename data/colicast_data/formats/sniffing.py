@@ -21,7 +21,7 @@ _JSON = re.compile(
     )""",
     re.VERBOSE,
 )
-_ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NOT_TABLES: dict[bytes | tuple[bytes, ...], str] = {
     b"\x1f\x8b": "compressed with gzip. Unpack it first",
     b"%PDF": "a PDF, not a table. Export it as .xlsx or CSV",
@@ -33,7 +33,7 @@ def format_of(start: bytes) -> Format:
     """`start` is the whole file, or at least its first START_BYTES."""
     if _JSON.match(start, 0, START_BYTES):
         return "json"
-    if start.startswith((_ZIP, _COMPOUND_FILE)):
+    if start.startswith((ZIP, _COMPOUND_FILE)):
         return "workbook"
     if start.startswith(b"PAR1"):
         return "parquet"

@@ -1,6 +1,6 @@
 """Write a table, a block at a time, as CSV, TSV, .xlsx, Parquet, JSON or JSON Lines."""
 
-import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -10,8 +10,7 @@ import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from colicast_data.formats.grid import bytes_of
-from colicast_data.problems import BadInputError
+from colicast_data.formats.grid import Grid, bytes_of
 
 Blocks = Iterable[list[pa.Array]]
 Writer = Callable[[BinaryIO, list[str], Blocks], None]
@@ -19,7 +18,6 @@ Writer = Callable[[BinaryIO, list[str], Blocks], None]
 # What a spreadsheet would run. A signed number and a lone dash are harmless.
 _FORMULA = r"^\s*[=@]|^\s*[+-].*[^0-9.,\s]|^\s*[+-].*\d.*[+-]|^[\t\r]"
 _SIGNED_NUMBER = r"^\s*[+-][0-9.,]+[eE][+-]?\d+\s*$"
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,10})(\.\d{0,3}[1-9])?")
 
 
 def unique_names(headings: list[str]) -> list[str]:
@@ -36,6 +34,7 @@ def unique_names(headings: list[str]) -> list[str]:
 def write_delimited(
     file: BinaryIO, headings: list[str], blocks: Blocks, delimiter: str = ","
 ) -> None:
+    """Between semicolons, a column of numbers gets decimal commas. Text stays as it is."""
     for columns in chain([[pa.array([heading]) for heading in headings]], blocks):
         cells = [_as_cells(column, delimiter) for column in columns]
         cells[-1] = pc.binary_join_element_wise(cells[-1], "", "\n")
@@ -47,7 +46,8 @@ def _as_cells(column: pa.Array, delimiter: str) -> pa.StringArray:
     if pa.types.is_dictionary(column.type):
         return _as_cells(column.dictionary, delimiter).take(column.indices).fill_null("")
     if not pa.types.is_string(column.type):
-        return column.cast(pa.string()).fill_null("")
+        text = column.cast(pa.string()).fill_null("")
+        return pc.replace_substring(text, ".", ",") if delimiter == ";" else text
     # Most columns have none of these characters, which one look at their bytes shows.
     column = column.fill_null("")
     content = bytes(bytes_of(column))
@@ -101,23 +101,9 @@ def write_parquet(file: BinaryIO, headings: list[str], blocks: Blocks) -> None:
 
 
 def write_workbook(file: BinaryIO, headings: list[str], blocks: Blocks) -> None:
-    import xlsxwriter
+    from colicast_data.formats.workbooks.writing import write_sheet
 
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        sheet = book.add_worksheet("Horses")
-        sheet.freeze_panes(1, 0)
-        for row, values in enumerate(chain([headings], _rows(blocks))):
-            for column, value in enumerate(values):
-                if isinstance(value, float) or (value and _PLAIN_NUMBER.fullmatch(value)):
-                    refused = sheet.write_number(row, column, float(value))
-                else:
-                    # Typed as a string, text is never run, so it needs no mark.
-                    refused = value and sheet.write_string(row, column, value)
-                if refused:
-                    raise BadInputError(
-                        f"row {row + 1:,} does not fit a workbook, which holds 1,048,576 rows and "
-                        "32,767 characters in a cell. Write .csv or .parquet."
-                    )
+    write_sheet(file, headings, _rows(blocks))
 
 
 WRITERS: dict[str, Writer] = {
@@ -128,3 +114,16 @@ WRITERS: dict[str, Writer] = {
     ".json": write_json,
     ".jsonl": write_json_lines,
 }
+
+
+def writer_like(grid: Grid) -> Writer:
+    """Write the kind of file that `grid` came from, for a person to open in a spreadsheet."""
+    if grid.ending not in (".csv", ".tsv"):
+        return WRITERS[grid.ending]
+
+    def write(file: BinaryIO, headings: list[str], blocks: Blocks) -> None:
+        file.write(BOM_UTF8)  # Without it, Excel shows Zoë as ZoÃ«.
+        # Spaces cannot mark an empty cell.
+        write_delimited(file, headings, blocks, grid.delimiter.replace(" ", ","))
+
+    return write
