@@ -7,7 +7,7 @@ from colicast_data.arrays import Floats, Integers
 from colicast_model.audit.calibration import ObservedExpected, observed_expected
 from colicast_model.audit.decisions import NetBenefit, Threshold, net_benefit, thresholds
 from colicast_model.audit.estimates import Estimates
-from colicast_model.audit.intervals import count_horses, fewest_horses
+from colicast_model.audit.intervals import count_horses
 from colicast_model.audit.metrics import Assessment, Difference, assess, brier_difference
 from colicast_model.audit.targets import LESION, SURVIVAL, Target
 from colicast_model.audit.verdict import Evidence, verdict
@@ -58,7 +58,8 @@ def audit(estimates: Estimates, *, held_out: bool = False, flattery: str | None 
             events=observed_expected(risk, event, horses),
             against_guessing=brier_difference(probability, outcome.mean(), outcome, horses),
             horses=count_horses(horses),
-            fewest=fewest_horses(outcome, horses),
+            horses_with_event=count_horses(horses[event == 1]),
+            horses_without=count_horses(horses[event == 0]),
             held_out=held_out,
             flattery=flattery,
         )

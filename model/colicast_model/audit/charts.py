@@ -79,7 +79,7 @@ def benefit_chart(benefit: NetBenefit, target: Target) -> Chart:
         f"Horses rightly flagged for {target.action}, less a charge for false alarms. The model "
         "helps where its line is the highest.",
         f"Risk of {target.event} at which you act",
-        "Net benefit",
+        "Net benefit, as a share of horses",
         [
             Mark("reference", [0, 1], [0, 0], "Act on none"),
             Mark("rival", benefit.threshold, benefit.treat_all, "Act on all"),

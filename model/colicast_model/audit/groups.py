@@ -60,7 +60,7 @@ def _group(estimates: Estimates, by: str, value: str) -> Group:
     group.metrics, group.intervals = figures(survival, lived, horses)
     group.observed_expected = observed_expected(1 - survival, 1 - lived, horses)
     if (fewest := fewest_horses(lived, horses)) < FEWEST_OF_AN_OUTCOME:
-        rarer = "died" if lived.mean() >= 0.5 else "lived"
+        rarer = "died" if count_horses(horses[lived == 0]) == fewest else "lived"
         group.note = (
             f"Only {fewest} {rarer}, so the AUC is less sure than its interval says."
             if fewest

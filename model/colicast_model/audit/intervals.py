@@ -17,7 +17,7 @@ FEWEST_OF_AN_OUTCOME = 10
 
 
 def count_horses(horses: Integers) -> int:
-    return len(np.unique(horses))
+    return len(_horse_totals(np.ones(len(horses)), horses))
 
 
 def fewest_horses(outcome: Floats, horses: Integers) -> int:

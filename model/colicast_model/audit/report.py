@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from colicast_data.problems import printable
 from colicast_model.audit import charts, tables
 from colicast_model.audit.subject import Subject
-from colicast_model.audit.targets import LESION, SURVIVAL
+from colicast_model.audit.targets import LESION, SURVIVAL, counted
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 """The report's Content-Security-Policy."""
@@ -28,7 +28,12 @@ def _template() -> Template:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        charts=charts, tables=tables, SURVIVAL=SURVIVAL, LESION=LESION, POLICY=POLICY
+        charts=charts,
+        tables=tables,
+        counted=counted,
+        SURVIVAL=SURVIVAL,
+        LESION=LESION,
+        POLICY=POLICY,
     )
     environment.filters.update(printable=printable, log2=math.log2)
     return environment.get_template("report.html")

@@ -19,7 +19,7 @@ _FEWEST_TO_NAME = 5
 _LONGEST_NAME = 60
 
 _METRICS = {
-    "auc": ("AUC", "How often it ranks two horses with different outcomes rightly. 1 is perfect."),
+    "auc": ("AUC", "How often it can tell apart two horses with different outcomes. 1 is best."),
     "brier": ("Brier score", "The mean squared gap between estimate and outcome. Lower is better."),
     "log_loss": ("Log loss", "Like the Brier score, but harder on confident mistakes."),
     "error_rate": ("Error rate", "The share of cases on the wrong side of 50%."),
@@ -40,6 +40,8 @@ class Table:
     headings: list[str]
     rows: list[Row]
     caption: str
+    finding: str | None = None
+    """What the table shows, in words."""
     remarks_heading: str | None = None
     """Gives the remarks a column of their own. A terminal has no room for one."""
 
@@ -71,7 +73,7 @@ def figures_table(audit: TargetAudit, target: Target, unadapted: Metrics | None 
         rows.append(Row([title, decimal(value), span(interval), *[""] * len(others)], meaning))
 
     if events := audit.observed_expected:
-        meaning = f"The {target.event}s that there were, over those it expected. 1 is ideal."
+        meaning = f"1 is ideal. Under 1 there were fewer {target.event}s than it expected."
         add("Observed / expected", events.ratio, events.interval, meaning)
     fit = audit.calibration
     meaning = "1 is ideal. Under 1 the estimates are too extreme, and over 1 too cautious."
@@ -82,7 +84,7 @@ def figures_table(audit: TargetAudit, target: Target, unadapted: Metrics | None 
     if unadapted:
         caption += " Unadapted is the model that this one started from, on the same cases."
     headings = ["Measure", "Model", "95% interval", *others]
-    return Table("Figures", headings, rows, caption, "What it means")
+    return Table("Figures", headings, rows, caption, remarks_heading="What it means")
 
 
 def thresholds_table(audit: TargetAudit, target: Target) -> Table | None:
@@ -106,7 +108,7 @@ def thresholds_table(audit: TargetAudit, target: Target) -> Table | None:
         for at in audit.thresholds
     ]
     return Table(
-        f"Flagging horses for {target.action}",
+        f"Which horses to flag: {target.action}",
         [f"Risk of {target.event}", "Flagged", "Sensitivity", "Specificity", "PPV", "NPV"],
         rows,
         f"Sensitivity: of horses that {target.had_event}, the share flagged. Specificity: of the "
@@ -167,6 +169,7 @@ def comparison_table(subject: Subject) -> Table | None:
         "Old and new, on the same horses",
         ["Measure", "This version", f"Version {old.version}"],
         rows,
+        "95% intervals are in brackets. The difference has a paired interval, which is narrower.",
         " ".join(filter(None, [old.verdict, old.note])),
     )
 
@@ -175,10 +178,11 @@ def own_findings_table(subject: Subject) -> Table | None:
     if not subject.odds_ratios:
         return None
     caption = "An odds ratio over 1 means a worse outlook. It is an association, and not a cause."
+    finding = None
     if without := subject.without_own_findings:
         metrics = subject.audit.metrics
-        caption += (
-            f" On the same horses, held out, the Brier score is {metrics.brier:.3f} with these "
+        finding = (
+            f"On the same horses, held out, the Brier score is {metrics.brier:.3f} with these "
             f"findings and {without.brier:.3f} without, and the AUC {decimal(metrics.auc)} and "
             f"{decimal(without.auc)}."
         )
@@ -193,7 +197,7 @@ def own_findings_table(subject: Subject) -> Table | None:
         for odds in subject.odds_ratios
     ]
     headings = ["Finding", "Odds ratio of death (95% interval)"]
-    return Table("The clinic's own findings", headings, rows, caption)
+    return Table("The clinic's own findings", headings, rows, caption, finding)
 
 
 def missing_shares(missing: Mapping[str, int], cases: int) -> list[tuple[str, str]]:

@@ -10,7 +10,8 @@ from colicast_model.audit.targets import Target, counted
 
 # The cases are enough once they fix the AUC, and the rate of the rarer outcome, this closely.
 _AUC_REACH = 0.05
-_RATE_REACH = 0.2
+_RATE_REACH = 1 / 5
+_NEARLY = 0.75
 # With many cases every model is measurably off. Within a tenth, that calls for no change.
 _SLIGHT = 0.1
 # Each fold is scored by a fit to the other folds, whose outcomes lean the other way. So the pooled
@@ -27,10 +28,14 @@ class Evidence:
     events: ObservedExpected
     against_guessing: Difference
     horses: int
-    fewest: int
-    """The horses that had the rarer outcome."""
+    horses_with_event: int
+    horses_without: int
     held_out: bool
     flattery: str | None
+
+    @property
+    def fewest(self) -> int:
+        return min(self.horses_with_event, self.horses_without)
 
     @property
     def auc(self) -> tuple[float, float]:
@@ -114,7 +119,7 @@ def _against_guessing(e: Evidence) -> str:
             f"Every horse {outcome}, so these cases cannot show whether the model beats guessing."
         )
     if e.fewest < FEWEST_OF_AN_OUTCOME:
-        rarer = target.had_event if 2 * e.events.observed <= e.assessment.cases else target.had_none
+        rarer = target.had_event if e.fewest == e.horses_with_event else target.had_none
         return (
             f"Only {counted(e.fewest, 'horse')} {rarer}. With fewer than ten, these cases cannot "
             "show whether the model beats guessing."
@@ -130,9 +135,9 @@ def _against_guessing(e: Evidence) -> str:
     if e.beats_guessing:
         beats = "seems to beat" if e.flattery else "beats"
         return (
-            f"The model {beats} guessing here. Of a horse that {target.had_event} and one that "
-            f"{target.had_none}, it picks the right one {e.assessment.metrics.auc:.0%} of the "
-            f"time ({auc})."
+            f"The model {beats} guessing here. Given a horse that {target.had_event} and one "
+            f"that did not, it tells which is which {e.assessment.metrics.auc:.0%} of the time "
+            f"({auc})."
         )
     ranks = "seems to rank" if e.flattery else "ranks"
     how = "worse" if e.against_guessing.interval[0] > 0 else "not clearly better"
@@ -165,21 +170,18 @@ def _spread(e: Evidence) -> str | None:
 
 
 def _enough(e: Evidence) -> str:
-    precision = (
-        f"fix the AUC to within {_AUC_REACH}, and the rate of each outcome to within "
-        f"{_RATE_REACH:.0%} of itself"
-    )
+    precision = f"fix the AUC to within {_AUC_REACH}, and each outcome's rate to within a fifth"
     if e.is_enough and e.flattery:
         return f"These {e.horses:,} horses would be enough to tell, if it had seen none of them."
     if e.is_enough:
         return f"These {e.horses:,} horses are enough to tell: they {precision}."
-    if not e.fewest and e.horses >= e.horses_needed:
-        return "No number of horses is enough without both outcomes."
-    return (
-        f"With {counted(e.horses, 'horse')}, the figures are rough. It would take "
-        f"{'about' if e.fewest >= FEWEST_OF_AN_OUTCOME else 'at least'} {e.horses_needed:,} to "
-        f"{precision}."
-    )
+    needed = f"about {e.horses_needed:,}"
+    if not e.fewest:
+        return f"One outcome is never enough. It takes {needed} horses or more, with both outcomes."
+    if e.fewest < FEWEST_OF_AN_OUTCOME:
+        return f"The cases are too few: it would take {needed} horses or more to {precision}."
+    how = "nearly enough" if e.horses >= _NEARLY * e.horses_needed else "too few for firm figures"
+    return f"These {e.horses:,} horses are {how}: it would take {needed} to {precision}."
 
 
 def _next_step(e: Evidence) -> str:

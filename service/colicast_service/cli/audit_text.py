@@ -6,7 +6,7 @@ from colicast_data.problems import printable
 from colicast_model.audit import tables
 from colicast_model.audit.metrics import Confusion
 from colicast_model.audit.subject import Subject
-from colicast_model.audit.targets import LESION, SURVIVAL
+from colicast_model.audit.targets import LESION, SURVIVAL, counted
 
 
 def audit_lines(subject: Subject) -> list[str]:
@@ -24,10 +24,9 @@ def audit_lines(subject: Subject) -> list[str]:
     ]
     for groups in tables.group_tables(subject.groups):
         lines += _table(groups, f"{groups.title} (each row is a different set of horses)")
-    for table in (tables.comparison_table(subject), tables.own_findings_table(subject)):
-        lines += [*_table(table), table.caption] if table else []
+    lines += _table(tables.comparison_table(subject)) + _table(tables.own_findings_table(subject))
     if lesion := audit.surgical_lesion:
-        title = f"Surgical lesion, in the {lesion.cases:,} cases that record it"
+        title = f"Surgical lesion, where it is recorded: {counted(lesion.cases, 'case')}"
         lines += [*_table(tables.figures_table(lesion, LESION), title), *(lesion.verdict or [])]
     return [printable(line).rstrip() for line in lines]
 
@@ -51,7 +50,7 @@ def _table(table: tables.Table | None, title: str | None = None) -> list[str]:
     rows = [tables.Row(table.headings), *table.rows]
     columns = zip_longest(*(row.cells for row in rows), fillvalue="")
     widths = [max(map(len, column)) for column in columns]
-    lines = ["", *filter(None, [title or table.title])]
+    lines = ["", *filter(None, [title or table.title, table.finding])]
     for (name, *figures), remark, _ in rows:
         cells = [name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]
         lines.append("  ".join([*cells, remark] if remark and not table.remarks_heading else cells))
