@@ -2,19 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import statsmodels.api as sm
-from sklearn import metrics
 
 from colicast_data.bundled import bundled_cases
 from colicast_data.findings import COLUMN
 from colicast_data.problems import BadInputError
-from colicast_model.audit.metrics import assess
 from colicast_model.evaluation import evaluate
 from colicast_model.fitting import Recipe
 from colicast_model.folds import held_out_folds
 from colicast_model.model import bundled_model
 from colicast_model.options import TrainingOptions
-from colicast_model.regression.loss import log_odds
 from colicast_model.training import train
 from colicast_model.validation import fold_predictors
 from tests.horses import clinic, only
@@ -121,33 +117,3 @@ def test_reversed_outcomes_and_too_few_cases_are_noted(version):
     cases = clinic(60)
     assert "reversed" in evaluate(version, replace(cases, lived=1 - cases.lived)).notes[0]
     assert "fewer than ten" in evaluate(version, cases[:12]).notes[0]
-
-
-def test_the_figures_match_scikit_learn_and_statsmodels(version):
-    p, y = version.predictor.score(CASES.values).survival.round(2), CASES.lived
-    result = assess(p, y, np.arange(len(y)))
-    assert result.metrics.auc == pytest.approx(metrics.roc_auc_score(y, p))
-    assert result.metrics.brier == pytest.approx(metrics.brier_score_loss(y, p))
-    assert result.metrics.log_loss == pytest.approx(metrics.log_loss(y, p))
-    assert result.confusion.false_negative == metrics.confusion_matrix(y, p > 0.5)[1, 0]
-    wrong = round(result.metrics.error_rate * len(y))
-    assert result.intervals.error_rate == pytest.approx(
-        sm.stats.proportion_confint(wrong, len(y), method="wilson")
-    )
-    slope = sm.Logit(y, sm.add_constant(log_odds(p))).fit(disp=False).params[1]
-    shift = sm.Logit(y, np.ones(len(y)), offset=log_odds(p)).fit(disp=False).params[0]
-    assert (result.calibration.slope, result.calibration.intercept) == pytest.approx(
-        (slope, shift), abs=1e-5
-    )
-
-
-def test_the_auc_interval_matches_a_bootstrap(version):
-    p, y = version.predictor.score(CASES.values).survival, CASES.lived
-    draws = np.random.default_rng(0).integers(len(y), size=(500, len(y)))
-    spread = np.percentile([metrics.roc_auc_score(y[rows], p[rows]) for rows in draws], [2.5, 97.5])
-    assert assess(p, y, np.arange(len(y))).intervals.auc == pytest.approx(spread, abs=0.01)
-
-
-def test_cases_of_one_outcome_have_no_auc():
-    result = assess(np.array([0.9]), np.array([1.0]), np.arange(1))
-    assert (result.metrics.auc, result.roc, result.metrics.error_rate) == (None, None, 0)

@@ -56,6 +56,10 @@ class Evidence:
         return self.ranks and self.against_guessing.interval[1] < 0
 
     @property
+    def loses_to_guessing(self) -> bool:
+        return self.against_guessing.interval[0] > 0
+
+    @property
     def leans(self) -> bool:
         """Whether the events clearly differ from the number expected."""
         low, high = self.events.interval
@@ -140,7 +144,7 @@ def _against_guessing(e: Evidence) -> str:
             f"({auc})."
         )
     ranks = "seems to rank" if e.flattery else "ranks"
-    how = "worse" if e.against_guessing.interval[0] > 0 else "not clearly better"
+    how = "worse" if e.loses_to_guessing else "not clearly better"
     return (
         f"The model {ranks} these horses better than chance ({auc}), but its percentages are "
         f"{how} than guessing the overall rate for every horse."
@@ -195,7 +199,7 @@ def _next_step(e: Evidence) -> str:
         return f"Do not rely on its estimates of {e.target.name} here. Next, {step}, and {again}."
     if e.flattery:
         return "Next, audit it on horses that came after its training, before you rely on it."
-    if e.is_off or e.spread:
+    if e.is_off or e.spread or e.loses_to_guessing:
         step = (
             "train again with the default options, or with more cases"
             if e.held_out
