@@ -169,7 +169,7 @@ def comparison_table(subject: Subject) -> Table | None:
         "Old and new, on the same horses",
         ["Measure", "This version", f"Version {old.version}"],
         rows,
-        "95% intervals are in brackets. The difference has a paired interval, which is narrower.",
+        "95% intervals are in brackets. That of the difference is paired, horse by horse.",
         " ".join(filter(None, [old.verdict, old.note])),
     )
 

@@ -16,7 +16,7 @@ _NEARLY = 0.75
 _SLIGHT = 0.1
 # Each fold is scored by a fit to the other folds, whose outcomes lean the other way. So the pooled
 # held-out estimates of a useless model have an AUC under 0.5.
-_REVERSED_WHEN_HELD_OUT = 0.4
+_REVERSED_WHEN_HELD_OUT = 0.3
 
 
 @dataclass(frozen=True)
@@ -195,7 +195,7 @@ def _next_step(e: Evidence) -> str:
     if e.fewest < FEWEST_OF_AN_OUTCOME:
         return f"Next, gather more cases, taking every horse whatever its outcome, and {again}."
     if not e.ranks:
-        step = "check that the columns were read rightly" if e.is_enough else "gather more cases"
+        step = "check how the columns were read" if e.is_enough else "gather more cases"
         return f"Do not rely on its estimates of {e.target.name} here. Next, {step}, and {again}."
     if e.flattery:
         return "Next, audit it on horses that came after its training, before you rely on it."
