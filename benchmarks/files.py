@@ -1,8 +1,10 @@
-"""`colicast predict` on a CSV file, against pandas with a scikit-learn pipeline."""
+"""`colicast predict` on files, against polars and pandas with a scikit-learn pipeline."""
 
 import sys
 import tempfile
 from pathlib import Path
+
+import pandas as pd
 
 from benchmarks.commands import run
 from benchmarks.report import print_table, save_chart
@@ -10,7 +12,16 @@ from colicast_data.bundled import bundled_cases
 from tests.harness import COLICAST, ROOT
 from tests.horses import as_csv, named_cases, varied
 
-PEER = [sys.executable, ROOT / "benchmarks" / "peers" / "pandas_peer.py"]
+PANDAS = [sys.executable, ROOT / "benchmarks" / "peers" / "pandas_peer.py"]
+POLARS = [sys.executable, ROOT / "benchmarks" / "peers" / "polars_peer.py"]
+OURS = ["Colicast", "Colicast, full answer"]
+JOBS = [  # rows, the endings in and out, rounds, programs
+    (300, ".csv", ".csv", 2, [*OURS, "polars", "pandas"]),
+    (10_000, ".xlsx", ".csv", 2, [*OURS, "pandas"]),
+    (10_000, ".csv", ".xlsx", 2, [*OURS, "pandas"]),
+    (1_000_000, ".csv", ".csv", 2, [*OURS, "polars", "pandas"]),
+    (10_000_000, ".csv", ".csv", 1, ["Colicast"]),
+]
 DISTINCT = 100_000
 
 
@@ -22,29 +33,37 @@ def write_horses(path, count):
         file.writelines(f"{row:08},{lines[row % len(lines)]}\n" for row in range(count))
 
 
+def commands(horses, out, model, store):
+    """Each peer adds one probability to the rows, and so does the first of Colicast's commands."""
+    colicast = [COLICAST, "predict", horses, "--out", out, "--store", store]
+    return {
+        "Colicast": [*colicast, "--fields", "survival_probability"],
+        "Colicast, full answer": colicast,
+        "polars": [*POLARS, horses, model, out],
+        "pandas": [*PANDAS, "score", horses, model, out],
+    }
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        horses, out, model = (Path(scratch, name) for name in ("in.csv", "out.csv", "peer.joblib"))
-        store = ["--store", Path(scratch, "store")]
-        run(COLICAST, "train", *store)
-        write_horses(horses, len(bundled_cases()))
-        run(*PEER, "fit", horses, model)
+        text, model, store = (Path(scratch, name) for name in ("in.csv", "peer.joblib", "store"))
+        run(COLICAST, "train", "--store", store)
+        write_horses(text, len(bundled_cases()))
+        run(*PANDAS, "fit", text, model)
         rows, chart = [], {}
-        for count, repeats in [(300, 3), (1_000_000, 3), (10_000_000, 1)]:
-            write_horses(horses, count)
-            commands = {"Colicast": [COLICAST, "predict", horses, "--out", out, *store]}
-            if count < 10_000_000:
-                commands |= {
-                    f"pandas, {e} engine": [*PEER, e, horses, model, out] for e in ("c", "pyarrow")
-                }
-            rounds = [[run(*command) for command in commands.values()] for _ in range(repeats)]
-            best = dict(zip(commands, map(min, zip(*rounds, strict=True)), strict=True))
-            for name, cost in best.items():
-                ratio = f"{cost.seconds / best['Colicast'].seconds:.1f}x"
-                rows.append(
-                    [f"{count:,}", name, f"{cost.seconds:.2f}", ratio, f"{cost.megabytes:.0f}"]
-                )
+        for count, source, result, repeats, names in JOBS:
+            write_horses(text, count)
+            horses = text.with_suffix(source)
+            if source == ".xlsx":
+                pd.read_csv(text).to_excel(horses, index=False)
+            known = commands(horses, Path(scratch, f"out{result}"), model, store)
+            rounds = [[run(*known[name]) for name in names] for _ in range(repeats)]
+            best = dict(zip(names, map(min, zip(*rounds, strict=True)), strict=True))
+            for name, (seconds, megabytes) in best.items():
+                ratio = f"{seconds / best['Colicast'].seconds:.1f}x"
+                job = f"{count:,} rows, {source} to {result}"
+                rows.append([job, name, f"{seconds:.2f}", ratio, f"{megabytes:.0f}"])
             if count == 1_000_000:
                 chart = {name: cost.seconds for name, cost in best.items()}
-    print_table(["Rows", "Program", "Seconds", "Against Colicast", "Peak MB"], rows)
+    print_table(["Work", "Program", "Seconds", "Against Colicast", "Peak MB"], rows)
     save_chart("files", {"Seconds for 1,000,000 rows (lower is better)": chart})

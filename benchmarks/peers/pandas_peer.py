@@ -1,6 +1,6 @@
-"""Read, score and write a CSV file with pandas and a scikit-learn pipeline.
+"""Read, score and write a CSV file or a workbook with pandas and a scikit-learn pipeline.
 
-Usage: fit CASES MODEL, or ENGINE HORSES MODEL OUT.
+Usage: fit CASES MODEL, or score HORSES MODEL OUT.
 """
 
 import sys
@@ -26,6 +26,6 @@ if action == "fit":
     model = make_pipeline(columns, LogisticRegression(C=0.02))
     joblib.dump(model.fit(cases.drop(columns=["id", "outcome"]), cases["outcome"]), model_path)
 else:
-    horses = pd.read_csv(source, engine=action)
+    horses = pd.read_excel(source) if source.endswith(".xlsx") else pd.read_csv(source)
     horses["survival_probability"] = joblib.load(model_path).predict_proba(horses)[:, 1]
-    horses.to_csv(out[0], index=False)
+    (horses.to_excel if out[0].endswith(".xlsx") else horses.to_csv)(out[0], index=False)

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 from typing import BinaryIO, TextIO
@@ -37,14 +38,21 @@ def delimited_grid(file: BinaryIO, limits: Limits, meaning: Meaning) -> Grid:
         head = _whole_rows("".join(lines), text, delimiter, 1).decode()
 
     def blocks(width: int) -> Iterator[Block]:
-        with opened_as_text(file) as text:
-            first = 1
-            # Short rows are padded, so a wide table is read in smaller pieces.
-            while chunk := text.read(_BLOCK_CHARACTERS // (1 + width // 32)):
-                limits.check(horses=(first + chunk.count("\n")) // _LINES_FOR_A_ROW)
+        """Arrow parses each block on another thread, while the caller works on the one before."""
+        with opened_as_text(file) as text, ThreadPoolExecutor(1) as thread:
+
+            def start_at(first: int) -> Future[Block] | None:
+                # Short rows are padded, so a wide table is read in smaller pieces.
+                if not (chunk := text.read(_BLOCK_CHARACTERS // (1 + width // 32))):
+                    return None
                 content = _whole_rows(chunk + _line(text), text, delimiter, first)
-                block = _parse(content, delimiter, width, first)
-                first += len(block.numbers)
+                limits.check(horses=(first + content.count(b"\n")) // _LINES_FOR_A_ROW)
+                return thread.submit(_parse, content, delimiter, width, first)
+
+            parsing = start_at(1)
+            while parsing:
+                block = parsing.result()
+                parsing = start_at(int(block.numbers[-1]) + 1)
                 yield block
 
     ending = ".tsv" if delimiter == "\t" else ".csv"
@@ -141,7 +149,7 @@ def _rows_before_bad_quote(chunk: str, delimiter: str) -> int:
 
 
 def _parse(content: bytes, delimiter: str, width: int, first: int) -> Block:
-    """Parse with Arrow, which hands back the rows of another width. Those are split more kindly."""
+    """Parse with Arrow, which hands back the rows of another width. Those are made to fit."""
     odd: dict[int, str] = {}
 
     def set_aside(row: pa.csv.InvalidRow) -> str:

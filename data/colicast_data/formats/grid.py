@@ -96,11 +96,12 @@ def grid_of(
     """
 
     def blocks(width: int) -> Iterator[Block]:
-        numbered = ((number, row) for number, row in enumerate(rows(), first_number) if row)
+        every = first if len(first) < HEAD_ROWS else rows()
+        numbered = ((number, row) for number, row in enumerate(every, first_number) if row)
         while some := list(islice(numbered, ROWS_IN_A_BLOCK)):
             yield block_of([row for _, row in some], [number for number, _ in some], width, pads)
 
-    head = list(islice(rows(), HEAD_ROWS))
+    head = first = list(islice(rows(), HEAD_ROWS))
     if pads:
         width = max([1, *(used for used in map(used_width, head) if used <= MOST_COLUMNS)])
         head = [fitted(row, width) for row in head]

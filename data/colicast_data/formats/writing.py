@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 from typing import Any, BinaryIO
@@ -35,11 +36,20 @@ def write_delimited(
     file: BinaryIO, headings: list[str], blocks: Blocks, delimiter: str = ","
 ) -> None:
     """Between semicolons, a column of numbers gets decimal commas. Text stays as it is."""
-    for columns in chain([[pa.array([heading]) for heading in headings]], blocks):
-        cells = [_as_cells(column, delimiter) for column in columns]
-        cells[-1] = pc.binary_join_element_wise(cells[-1], "", "\n")
-        lines = pc.binary_join_element_wise(*cells, delimiter)
-        file.write(bytes_of(lines))
+    # Arrow joins each block's lines on another thread, while the caller makes the next block.
+    with ThreadPoolExecutor(1) as thread:
+        joining = thread.submit(_lines, [pa.array([heading]) for heading in headings], delimiter)
+        for columns in blocks:
+            joined, joining = joining, thread.submit(_lines, columns, delimiter)
+            file.write(joined.result())
+        file.write(joining.result())
+
+
+def _lines(columns: list[pa.Array], delimiter: str) -> memoryview:
+    """Arrow's own CSV writer would quote every text, or refuse one that needs quotes."""
+    cells = [_as_cells(column, delimiter) for column in columns]
+    cells[-1] = pc.binary_join_element_wise(cells[-1], "", "\n")
+    return bytes_of(pc.binary_join_element_wise(*cells, delimiter))
 
 
 def _as_cells(column: pa.Array, delimiter: str) -> pa.StringArray:

@@ -39,7 +39,7 @@ class _Section(NamedTuple):
 
 
 def value_text(value: object, number_format: str = "General") -> str:
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if isinstance(value, (int, float)) and not isinstance(value, bool):
         return _digits(value) if number_format == "General" else _formatted(value, number_format)
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
@@ -50,8 +50,8 @@ def value_text(value: object, number_format: str = "General") -> str:
 
 
 def _digits(number: float) -> str:
-    """A spreadsheet keeps 15 digits. A whole number may be a case number, and keeps them all."""
-    if isinstance(number, int) or (number.is_integer() and abs(number) < 1e21):
+    """A spreadsheet keeps 15 digits. A longer number may be a case number, and keeps them all."""
+    if 1e15 <= abs(number) < 1e21:
         return str(int(Decimal(repr(number))))
     return f"{number:.15g}"
 

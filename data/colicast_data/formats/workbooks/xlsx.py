@@ -26,6 +26,8 @@ _ROW, _MERGE, _FORMULA, _VALUE, _INLINE, _RAISED, _CALCULATION = (
     f"{{{SHEET_MAIN_NS}}}{tag}"
     for tag in ("row", "mergeCell", "f", "v", "is", "vertAlign", "calcPr")
 )
+# The zero is UTF-16's, in which the others would not be found.
+_MARKS = (b"hidden", b'ht="0"', b"mergeCell", b"vertAlign", b"<f>", b"<f ", b":f>", b":f ", b"\0")
 _TRUE = ("1", "true")
 _STRICT_NAMESPACE = re.compile(rb"purl\.oclc\.org/ooxml/(\w+)/")
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
@@ -65,12 +67,13 @@ def _as_transitional(archive: ZipFile) -> BinaryIO:
 def _sheet(worksheet: Any, xml: IO[bytes], is_uncalculated: bool) -> Sheet:
     corrections: Corrections = defaultdict(dict)
     sheet = Sheet(worksheet.title, partial(_rows, worksheet, corrections), merged=[], hidden=[])
+    if not _has_more_than_values(xml):
+        return sheet
+    xml.seek(0)
     number = 0
     for _, element in iterparse(xml):
         if element.tag == _ROW:
             number = int(float(element.get("r", number + 1)))
-            if number > MOST_ROWS:
-                raise ValueError(f"it has a row {number}")
             if element.get("hidden") in _TRUE or element.get("ht") == "0":
                 sheet.hidden.append(number)
             if any(next(element.iter(tag), None) is not None for tag in (_FORMULA, _RAISED)):
@@ -81,6 +84,16 @@ def _sheet(worksheet: Any, xml: IO[bytes], is_uncalculated: bool) -> Sheet:
         elif element.tag == _MERGE:
             sheet.merged.append(_area(element))
     return sheet
+
+
+def _has_more_than_values(xml: IO[bytes]) -> bool:
+    """Most sheets have none of what `_sheet` looks for, and searching is quicker than parsing."""
+    part = b""
+    while more := xml.read(2**20):
+        part = part[-20:] + more
+        if any(mark in part for mark in _MARKS):
+            return True
+    return False
 
 
 def _misleading_cells(row: Element, is_uncalculated: bool) -> Iterator[tuple[int, str, list[Area]]]:
@@ -113,6 +126,8 @@ def _rows(worksheet: Any, corrections: Corrections) -> Iterator[Row]:
     # The size that a sheet declares may be wrong, and one far cell would pad every row to it.
     worksheet.reset_dimensions()
     for number, cells in enumerate(worksheet.iter_rows(), 1):
+        if number > MOST_ROWS:
+            raise ValueError(f"it has over {MOST_ROWS:,} rows")
         row = list(map(_text, cells))
         for column, text in corrections.get(number, {}).items():
             row[column - 1] = text
@@ -122,7 +137,7 @@ def _rows(worksheet: Any, corrections: Corrections) -> Iterator[Row]:
 def _text(cell: Any) -> str:
     if (value := cell.value) is None:
         return ""
-    if isinstance(value, str | CellRichText):
+    if isinstance(value, (str, CellRichText)):
         return _string(value)
     try:
         return value_text(value, cell.number_format) if cell.has_style else value_text(value)
