@@ -43,7 +43,8 @@ def test_json_is_told_from_a_table_by_its_start(start, expected, encoding):
 
 
 @pytest.mark.parametrize(
-    ("start", "name"), [(b"%PDF-1.7", "PDF"), (b"\x89PNG", "picture"), (b"\x1f\x8b", "gzip")]
+    ("start", "name"),
+    [(b"%PDF-1.7", "PDF"), (b"\x89PNG", "picture"), (b"\x1f\x8b", "gzip"), (b"<html>", "web page")],
 )
 def test_what_is_no_table_is_named(start, name):
     with pytest.raises(BadInputError, match=name):

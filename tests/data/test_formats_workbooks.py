@@ -216,3 +216,12 @@ def test_a_template_that_libreoffice_saved_reads_as_it_was_filled_in(libreoffice
     filled = {heading: cell for heading, cell in zip(header, row, strict=True) if cell}
     assert filled == typed | {"rectal_temp": "38.5", "pulse": "88"}
     assert not any(map(any, rest))
+
+
+def test_an_xls_file_whose_sectors_form_a_loop_is_refused(libreoffice):
+    content = bytearray(libreoffice(book_of([["HR"], [88]]), "xls"))
+    # The header says where the table of small sectors is. Make the first its own successor.
+    table = 512 * (1 + int.from_bytes(content[60:64], "little"))
+    content[table : table + 4] = bytes(4)
+    with pytest.raises(BadInputError, match="damaged"):
+        rows_of(bytes(content))

@@ -24,6 +24,9 @@ _JSON = re.compile(
 ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NOT_TABLES: dict[bytes | tuple[bytes, ...], str] = {
     b"\x1f\x8b": "compressed with gzip. Unpack it first",
+    (b"<?xml", b"<html", b"<!DOCTYPE", b"<table"): (
+        "a web page or XML, whatever its name. Open it in a spreadsheet, and save it as .xlsx"
+    ),
     b"%PDF": "a PDF, not a table. Export it as .xlsx or CSV",
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "a picture, not a table. Send .xlsx or CSV",
 }

@@ -21,7 +21,7 @@ def _sheets(file: BinaryIO, limits: Limits) -> list[Sheet]:
     if file.read(len(ZIP)) != ZIP:
         from colicast_data.formats.workbooks.xls import xls_sheets
 
-        return xls_sheets(file)
+        return xls_sheets(file, limits)
     archive = zipfile.ZipFile(file)
     limits.check(size=sum(entry.file_size for entry in archive.infolist()))
     if "xl/workbook.bin" in archive.namelist():

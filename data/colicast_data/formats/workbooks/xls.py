@@ -8,19 +8,28 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, BinaryIO
 
+import olefile
 import xlrd
 
 from colicast_data.formats.grid import Row
 from colicast_data.formats.workbooks.sheet import SUBSCRIPT, SUPERSCRIPT, Area, Sheet
 from colicast_data.formats.workbooks.values import value_text
+from colicast_data.limits import Limits
+from colicast_data.problems import BadInputError
 
 _ESCAPEMENTS = {1: SUPERSCRIPT, 2: SUBSCRIPT}
 
 
-def xls_sheets(file: BinaryIO) -> list[Sheet]:
-    file.seek(0)
+def xls_sheets(file: BinaryIO, limits: Limits) -> list[Sheet]:
+    # xlrd can unpack the file too, but never ends on some damaged ones.
+    parts = olefile.OleFileIO(file)
+    if parts.exists("EncryptedPackage"):
+        raise BadInputError("This workbook has a password. Save a copy without one.")
+    name = "Workbook" if parts.exists("Workbook") else "Book"
+    limits.check(size=parts.get_size(name))
+    content = parts.openstream(name).read()
     book = xlrd.open_workbook(
-        file_contents=file.read(), formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
     )
     return [
         Sheet(
