@@ -1,119 +1,21 @@
-"""The page in a real browser, at the widths of a phone and a desktop."""
+"""The page's views of sheets and of the model, and the API's docs, in a real browser."""
 
 import os
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests import harness
 from tests.horses import as_csv, clinic, named_cases
+from tests.service.browsing import TRAP, check_access, on_both_screens
 
-pytestmark = pytest.mark.xdist_group("browser")
-expect.set_options(timeout=30_000)
-
-TRAP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := harness.tool("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture(params=[(360, "dark"), (1280, "light")], ids=["phone", "desktop"])
-def open_page(browser, request):
-    width, scheme = request.param
-    page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
-    faults, hosts = [], set()
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on(
-        "console",
-        lambda message: "Content Security" in message.text and faults.append(message.text),
-    )
-    page.on(
-        "request",
-        lambda request: request.url.startswith("http") and hosts.add(request.url.split("/")[2]),
-    )
-
-    def visit(server, path="/"):
-        page.goto(server.url + path)
-        return page
-
-    yield visit
-    page.close()
-    assert (faults, len(hosts)) == ([], 1)
-
-
-def check_access(page):
-    violations = Axe().run(page).response["violations"]
-    assert [v for v in violations if v["impact"] in ("serious", "critical")] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+pytestmark = [pytest.mark.xdist_group("browser"), on_both_screens]
 
 
 def choose(page, form, content):
     page.set_input_files(
         f"{form} [type=file]", {"name": "cases.csv", "mimeType": "text/csv", "buffer": content}
     )
-
-
-def test_fill_in_correct_and_clear(open_page, shared_server):
-    page = open_page(shared_server)
-    headline, pulse = page.locator("#headline"), page.get_by_role("textbox", name="Heart rate")
-    page.get_by_label("Horse's name").fill(TRAP)
-    pulse.fill("88")
-    page.get_by_label("Pale cyanotic").check()
-    page.get_by_label("Severe, intermittent").check()
-    expect(headline).to_have_text("About 3 in 10 such horses survived")
-    expect(page.locator(".bar.worse")).to_have_count(3)
-    expect(page.locator("#estimate")).to_contain_text([TRAP])
-    expect(page.locator("#limits")).to_contain_text("366 cases")
-    assert not {"died", "lived"} & set(page.locator("#estimate").inner_text().split())
-    check_access(page)
-
-    page.reload()
-    expect(page.get_by_label("Pale cyanotic")).to_be_checked()
-    expect(headline).to_have_text("About 3 in 10 such horses survived")
-
-    pulse.fill("660")
-    expect(page.locator("#problem-pulse")).to_contain_text("660 is outside 15-250")
-    expect(headline).to_have_text("Check the heart rate.")
-    check_access(page)
-
-    page.get_by_role("button", name="Clear").click()
-    expect(headline).to_have_text("Enter what you have found.")
-    expect(page.locator(".choice:not(.unexamined) :checked, [aria-invalid]")).to_have_count(0)
-
-
-def test_a_slow_answer_never_replaces_a_newer_one(open_page, shared_server):
-    page, held = open_page(shared_server), []
-    page.route("**/predict*", lambda route: held.append(route), times=1)
-    with page.expect_request("**/predict*"):
-        page.get_by_label("Severe, continuous").check()
-    page.get_by_label("Alert, no pain").check()
-    expect(page.locator("#headline")).to_contain_text("About 9 in 10")
-    with page.expect_request_finished(lambda request: "predict" in request.url):
-        held[0].continue_()
-    page.wait_for_timeout(200)
-    assert "About 9 in 10" in page.locator("#headline").inner_text()
-
-
-def test_the_keyboard_alone_is_enough(open_page, shared_server):
-    page = open_page(shared_server)
-    expect(page.locator("#headline")).to_contain_text("Enter")
-    for key in [*["Tab"] * 7, "ArrowRight", "Tab", "Tab", "4", "0"]:
-        page.keyboard.press(key)
-    expect(page.locator(".reasons")).to_contain_text("Heart rate")
-    expect(page.get_by_label("Alert, no pain")).to_be_checked()
-    for _ in range(30):
-        page.keyboard.press("Tab")
-        if page.locator(".next :focus").count():
-            break
-    page.keyboard.press("Enter")
-    expect(page.locator("#findings input:focus")).to_have_count(1)
 
 
 def test_a_dropped_sheet_is_scored_downloaded_and_evaluated(open_page, shared_server):

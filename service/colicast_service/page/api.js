@@ -14,7 +14,7 @@ export async function send(path, { token, ...request } = {}) {
   }
   if (token) request.headers = { Authorization: `Bearer ${token}` };
   const response = await fetch(path, request).catch(() => {
-    throw new Refusal("The service cannot be reached. Check the connection and try again.");
+    throw new Refusal("The service is not answering. Check the connection.");
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));

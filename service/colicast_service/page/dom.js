@@ -11,7 +11,36 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 export function show(parent, ...children) {
-  parent.replaceChildren(...children.flat().filter(Boolean));
+  parent.replaceChildren(...children.flat(Infinity).filter(Boolean));
+}
+
+// Redrawing replaces elements. The keyboard's place passes to the new one with the same id.
+export function keepingFocus(redraw) {
+  const { id } = document.activeElement;
+  redraw();
+  if (id) byId(id)?.focus({ preventScroll: true });
+}
+
+// Asks before something that cannot be undone.
+export function confirmed(question, consequence, verb) {
+  const dialog = byId("confirmation");
+  const answer = (text, attributes) =>
+    el("button", { onclick: () => dialog.close(text), ...attributes }, text);
+  show(
+    dialog,
+    el("h2", { id: "confirmation-title" }, question),
+    el("p", {}, consequence),
+    el("div", { class: "actions" }, answer("Cancel"), answer(verb, { class: "danger" })),
+  );
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === verb)));
+}
+
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 function fill(node, { style = {}, onclick = null, ...attributes }, children) {

@@ -1,26 +1,38 @@
-// Starts the three views and moves between them.
+// Starts the views and moves between them.
 
-import { call } from "./api.js";
 import { byId } from "./dom.js";
-import { startExamination } from "./examination.js";
+import { showExamination, startExamination } from "./horse/examination.js";
+import { loadHorses } from "./horse/kept.js";
+import { showList, startList } from "./horse/list.js";
+import { open, resume } from "./horse/open.js";
 import { showModel, startModel } from "./model.js";
 import { startSheet } from "./sheet.js";
 
-const VIEWS = ["#horse", "#sheet", "#model"];
+// Each view, and what to do on arriving at it.
+const VIEWS = new Map([
+  ["horse", showExamination],
+  ["record", showExamination],
+  ["horses", showList],
+  ["sheet", () => {}],
+  ["model", showModel],
+]);
 
-function fail(error) {
-  byId("page-problem").textContent = error.message;
-  byId("page-problem").hidden = false;
-}
+const currentView = () => (VIEWS.has(location.hash.slice(1)) ? location.hash.slice(1) : "horse");
 
-function route(onArrival) {
-  const current = VIEWS.includes(location.hash) ? location.hash : VIEWS[0];
-  for (const view of VIEWS) byId(`view-${view.slice(1)}`).hidden = view !== current;
+async function route() {
+  const current = currentView();
+  document.body.dataset.view = current;
+  for (const view of VIEWS.keys()) byId(`view-${view}`).hidden = view !== current;
   for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === current ? "page" : null;
+    link.ariaCurrent = link.hash === `#${current}` ? "page" : null;
   }
   byId("page-problem").hidden = true;
-  onArrival[current]?.().catch(fail);
+  try {
+    await VIEWS.get(current)();
+  } catch (error) {
+    byId("page-problem").textContent = error.message;
+    byId("page-problem").hidden = false;
+  }
 }
 
 // A sheet may be dropped anywhere. On the model's view it is for retraining.
@@ -38,17 +50,20 @@ function acceptDrops() {
   });
 }
 
-try {
-  const { components } = await call("openapi.json");
-  const onArrival = {
-    "#horse": startExamination(components.schemas.Horse.properties),
-    "#model": showModel,
-  };
-  startSheet();
-  startModel();
-  acceptDrops();
-  addEventListener("hashchange", () => route(onArrival));
-  route(onArrival);
-} catch (error) {
-  fail(error);
-}
+loadHorses(() => {
+  const before = open.horse;
+  resume();
+  if (open.horse !== before) showExamination();
+  showList();
+});
+resume();
+startExamination();
+startList();
+startSheet();
+startModel();
+acceptDrops();
+addEventListener("hashchange", () => {
+  scrollTo(0, 0);
+  route();
+});
+route();

@@ -1,0 +1,52 @@
+// The active version of the model: its name, its limits and its findings.
+
+import { call } from "../api.js";
+
+// Returns `known` itself while that is still the active one.
+export async function activeVersion(known, signal) {
+  const { version: name, limits } = await call("models/active", { signal });
+  if (name === known?.name) return known;
+  const { properties } = await call(`models/${encodeURIComponent(name)}/findings`, { signal });
+  return { name, limits, findings: findingsOf(properties) };
+}
+
+// By name, in the order of an examination. A measurement that stands for a graded finding follows
+// it, and each is the other's `rival`: a horse has one of the two.
+function findingsOf(properties) {
+  const all = Object.entries(properties).map(([name, schema]) => ({
+    name,
+    title: schema.title,
+    group: schema["x-group"],
+    step: schema["x-step"],
+    remark: schema["x-remark"],
+    levels: schema["x-levels"],
+    units: schema["x-units"] ?? [],
+    ranges: schema.anyOf ?? [],
+    standsFor: schema["x-stands-for"],
+    isLearned: schema["x-learned"] !== false,
+  }));
+  const ordered = all
+    .filter(({ standsFor }) => !standsFor)
+    .sort((a, b) => a.step - b.step)
+    .flatMap((finding) => {
+      const standIn = all.find(({ standsFor }) => standsFor === finding.name);
+      if (!standIn) return finding;
+      return [
+        { ...finding, rival: standIn.name },
+        { ...standIn, rival: finding.name, title: finding.title, label: standIn.title },
+      ];
+    });
+  return new Map(ordered.map((finding) => [finding.name, finding]));
+}
+
+export const accepts = ({ levels }, text) => !levels || levels.some(({ label }) => label === text);
+
+// "Pale pink", or "101.3 °F": where a finding has two units, the range tells which is meant.
+export function inWords({ levels, units, ranges }, text) {
+  if (levels) return levels.find(({ label }) => label === text).title;
+  const number = Number(text.replace(",", "."));
+  const range = ranges.findIndex(({ minimum, maximum }) => minimum <= number && number <= maximum);
+  const unit = units[units.length > 1 ? range : 0];
+  if (!unit || Number.isNaN(number)) return text;
+  return unit === "%" ? `${text}%` : `${text} ${unit}`;
+}
