@@ -39,9 +39,9 @@ def write_sheet(file: BinaryIO, headings: list[str], rows: Iterator[Values]) -> 
 
 def _fill(book: Any, headings: list[str], rows: Iterator[Values]) -> None:
     sheet, first = book.add_worksheet("Scored"), list(islice(rows, _ROWS_MEASURED))
-    bold, rounded = book.add_format({"bold": True}), book.add_format({"num_format": "0.000"})
+    rounded = book.add_format({"num_format": "0.000", "align": "left"})
     sheet.freeze_panes(1, 0)
-    sheet.set_row(0, None, bold)
+    sheet.set_row(0, None, book.add_format({"bold": True}))
     for column, values in enumerate(zip(headings, *first, strict=True)):
         longest = max(len(value) for value in values if isinstance(value, str))
         sheet.set_column(column, column, min(max(longest, _NARROWEST), _WIDEST) + 2)
