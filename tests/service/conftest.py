@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import harness
+from tests.service.browsing import set_clock
 
 expect.set_options(timeout=30_000)
 
@@ -31,6 +32,7 @@ def open_page(browser, screen):
         locale="en-GB",
         timezone_id="Australia/Brisbane",
     )
+    set_clock(context, "03 22:00")
     faults, hosts = [], set()
     context.on("weberror", lambda failure: faults.append(failure.error))
     context.on("dialog", lambda dialog: faults.append(dialog))

@@ -41,7 +41,7 @@ def test_fill_in_and_correct(open_page, shared_server):
     enter(page, {"Heart rate": "660", "Total protein": "900"})
     expect(page.locator("#problem-pulse")).to_contain_text("660 is outside 15-250")
     expect(page.locator("#problem-total_protein")).to_contain_text("900 is outside")
-    expect(page.locator("#headline")).to_have_text("Check Heart rate.")
+    expect(page.locator("#headline")).to_have_text("Heart rate needs checking.")
     check_access(page)
 
 
@@ -78,7 +78,7 @@ def test_a_measurement_can_stand_for_a_graded_finding(open_page, shared_server):
     expect_estimate(page, shared_server, {"age": "young", "capillary_refill_time": "more_3_sec"})
     expect(level(page, "Age", "Adult")).not_to_be_checked()
     expect(page.locator("#details")).to_contain_text("Capillary refill: 4 seconds")
-    examine_again(page, "31 03:00", {"Capillary refill": "Under 3 s"})
+    examine_again(page, "04 03:00", {"Capillary refill": "Under 3 s"})
     expect_estimate(page, shared_server, {"age": "young", "capillary_refill_time": "less_3_sec"})
 
 
@@ -120,6 +120,16 @@ def test_the_page_recovers_by_itself_with_nothing_lost(open_page, shared_server)
     expect(field(page, "Heart rate")).to_have_value("88")
 
 
+def test_the_estimate_stands_while_the_store_cannot_give_the_card(open_page, shared_server):
+    page = open_page(shared_server)
+    expect(page.locator("#headline")).to_contain_text("Enter")
+    page.route("**/models/**", lambda route: route.fulfill(status=503))
+    go_to(page, "Horses")
+    go_to(page, "Examine")
+    enter(page, SICK)
+    expect_estimate(page, shared_server, SICK_BY_NAME)
+
+
 @pytest.mark.parametrize("view", ["Examine", "Model"])
 def test_a_reload_keeps_the_name_and_the_findings(open_page, shared_server, view):
     page = open_page(shared_server)
@@ -149,12 +159,12 @@ def test_the_error_bar_leads_to_the_field_even_in_an_earlier_examination(open_pa
     page = open_page(shared_server)
     set_clock(page, "04 01:00")
     enter(page, {"Heart rate": "880", "Peritoneal fluid": "Clear"})
-    button(page, "Check Heart rate.").click()
+    button(page, "Heart rate needs checking.").click()
     expect(field(page, "Heart rate")).to_be_focused()
     expect(field(page, "Heart rate")).to_be_in_viewport()
 
     examine_again(page, "04 02:00", {"Peritoneal fluid": "Cloudy"})
-    button(page, "Check Heart rate at 01:00.").click()
+    button(page, "Heart rate at 01:00 needs checking.").click()
     expect(field(page, "Heart rate")).to_be_focused()
     expect(field(page, "Heart rate")).to_have_value("880")
 
@@ -202,7 +212,7 @@ def test_large_text_fits_a_phone_in_every_view(open_page, shared_server):
     page = open_page(shared_server)
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     enter(page, SICK, name="Wolkenstein's Midnight Serenade")
-    examine_again(page, "31 03:00", {"Heart rate": "60"})
+    examine_again(page, "04 03:00", {"Heart rate": "60"})
     views = {"horse": "#trend", "record": ".record-course", "horses": "#horses li"}
     for view, content in (views | {"sheet": "#sheet-form", "model": "#versions td"}).items():
         page.goto(f"{shared_server.url}/#{view}")

@@ -111,6 +111,7 @@ def test_the_next_horse_starts_empty_and_loses_nothing(open_page, shared_server)
 def test_two_tabs_lose_nothing_of_each_others(open_page, shared_server):
     one, other = open_page(shared_server), open_page(shared_server)
     enter(one, {"Heart rate": "88"}, name="Bella")
+    set_clock(other, "03 22:05")
     enter(other, {"Heart rate": "40"}, name="Storm")
     go_to(other, "Horses")
     other.get_by_role("link", name="Bella", exact=True).click()

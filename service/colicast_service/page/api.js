@@ -22,3 +22,7 @@ export async function send(path, { token, ...request } = {}) {
 }
 
 export const call = async (path, request) => (await send(path, request)).json();
+
+// For an answer that is due at once. A connection that hangs is given up, so it can be tried again.
+export const callBriefly = (path, request) =>
+  call(path, { ...request, signal: AbortSignal.timeout(8000) });

@@ -80,6 +80,8 @@ export function table(caption, headings, rows) {
   );
 }
 
+export const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
 // A rounded 0% or 100% would claim a certainty that no model has.

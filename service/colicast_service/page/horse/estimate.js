@@ -3,7 +3,6 @@
 import { byId, chance, el, percent, show } from "../dom.js";
 import { ageAt } from "./course.js";
 import { goToField } from "./form.js";
-import { when } from "./times.js";
 import { trend } from "./trend.js";
 import {
   alarmsOf,
@@ -20,7 +19,11 @@ import {
 
 const REASONS_SHOWN = 6;
 
-export function startEstimate() {
+// Leads to a `field`, which is {finding, exam}.
+let goTo;
+
+export function startEstimate(goToAnyField) {
+  goTo = goToAnyField;
   const card = byId("estimate");
   // The style sheet needs the card's height to let its foot scroll into sight before it sticks.
   new ResizeObserver(() => card.style.setProperty("--height", `${card.offsetHeight}px`)).observe(
@@ -31,14 +34,15 @@ export function startEstimate() {
   new IntersectionObserver(follow, { threshold: 0.99 }).observe(byId("gist"));
 }
 
-// `fix` is {title, go}: the way to the field that has to change.
-export function showNoEstimate({ headline, why, isProblem = false, isQuiet = false, fix }) {
+// `field` is the one that has to change, if any.
+export function showNoEstimate({ headline, why, isProblem = false, isQuiet = false, field }) {
+  const onclick = field && (() => goTo(field));
   showGist(headline, []);
-  showGlance(!isQuiet && headline, isProblem, fix?.go);
+  showGlance(!isQuiet && headline, isProblem, onclick);
   show(
     byId("details"),
     el("p", { class: isProblem ? "problem" : "small" }, why),
-    fix && el("button", { id: "fix", onclick: fix.go }, `Go to ${fix.title}`),
+    field && el("button", { id: "fix", onclick }, `Go to ${field.finding.title}`),
   );
 }
 
@@ -46,17 +50,8 @@ export function showEstimate(course, step, findings) {
   const { estimate } = step;
   const alarms = alarmsOf(step);
   const previous = course.slice(0, course.indexOf(step)).findLast(({ estimate }) => estimate);
-  const setAside = [...new Set(alarms.map(({ name }) => findings.get(name).title))].join(", ");
-  const gist = [
-    estimate ? `${chance(estimate.survival)} chance` : "No estimate",
-    setAside
-      ? `may be worse: ${setAside} not counted`
-      : estimate && previous
-        ? `${movement(previous, step).words.toLowerCase()} since ${when(previous.exam.time)}`
-        : "see why",
-  ];
   showGist(estimate ? headlineOf(estimate) : "No estimate.", alarms);
-  showGlance(gist.join(" · "), alarms.length > 0);
+  showGlance(gistOf(step, previous, findings), alarms.length > 0);
   const notes = notesOf(step).map(({ text }) => el("p", { class: "notice small" }, text));
   if (!estimate) return show(byId("details"), el("p", {}, NO_WEIGHT), notes);
   show(
@@ -76,8 +71,15 @@ export function showEstimate(course, step, findings) {
   );
 }
 
+function gistOf(step, previous, findings) {
+  const { estimate } = step;
+  const figure = estimate ? `${chance(estimate.survival)} chance` : "No estimate";
+  const setAside = new Set(alarmsOf(step).map(({ name }) => findings.get(name).title));
+  if (setAside.size) return `${figure} · ${[...setAside].join(", ")} not counted: may be worse`;
+  return `${figure} · ${estimate && previous ? movement(previous, step).words : "See why"}`;
+}
+
 function showGist(headline, alarms) {
-  byId("view-horse").classList.remove("stale");
   setText(byId("headline"), headline);
   setText(byId("alarm"), alarms.map(({ text }) => text).join(" "));
 }

@@ -2,7 +2,7 @@
 
 import { byId, el, show } from "../dom.js";
 import { horses, lastSeen, nameOf } from "./kept.js";
-import { open, openExam, openHorse } from "./open.js";
+import { open, openExam, openHorse, shownExam } from "./open.js";
 import { duration, HOUR, localIso, MINUTE, when } from "./times.js";
 
 const FOLLOWED_FOR = 48 * HOUR;
@@ -37,9 +37,18 @@ export function showHeading(move) {
   byId("cleared-time").textContent = horse.cleared ? when(horse.cleared.time) : "";
   byId("exam-hint").textContent = hint(horse, exam);
   byId("horse-name").value = horse.name;
+  showSubject(horse, shownExam());
   if (document.activeElement !== byId("exam-time")) {
     byId("exam-time").value = localIso(exam.time ?? Date.now()).slice(0, 16);
   }
+}
+
+// The estimate says whose it is, because the heading scrolls out of sight.
+function showSubject(horse, exam) {
+  const subject = [horse.name.trim(), exam && when(exam.time)].filter(Boolean).join(" at ");
+  show(byId("estimate-title"), "Chance of survival", subject && ` · ${subject}`);
+  show(byId("glance-name"), subject);
+  byId("to-record").hidden = !exam;
 }
 
 // By name, so that a horse keeps its place from one round to the next.

@@ -1,12 +1,10 @@
 // Every kept horse: its outcome, its record, and the sheet of them all.
 
-import { byId, confirmed, download, el, keepingFocus, show } from "../dom.js";
+import { byId, confirmed, count, download, el, keepingFocus, show } from "../dom.js";
 import { forget, horses, keep, lastSeen, nameOf, OUTCOMES } from "./kept.js";
 import { openHorse, resume } from "./open.js";
 import { dated, localIso } from "./times.js";
 import { trainingSheet } from "./training-sheet.js";
-
-const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 export function startList() {
   byId("download-horses").onclick = () => {

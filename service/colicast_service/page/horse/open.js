@@ -8,7 +8,8 @@ import { MINUTE } from "./times.js";
 const EXAM_ENDS_AFTER = 20 * MINUTE;
 const KEY = "colicast.open";
 
-export const open = { horse: null, exam: null, touched: 0 };
+// `typing` names the finding whose number is being typed. It is not called wrong until that ends.
+export const open = { horse: null, exam: null, touched: 0, typing: null };
 
 // The examination that the estimate is of: the open one or, while that is empty, the last.
 export const shownExam = () => (open.exam.values.size ? open.exam : open.horse.exams.at(-1));
@@ -97,7 +98,7 @@ function save() {
 }
 
 function moveTo(horse, exam = newExam(), touched = Date.now()) {
-  Object.assign(open, { horse, exam, touched });
+  Object.assign(open, { horse, exam, touched, typing: null });
   withStorage(() => sessionStorage.setItem(KEY, JSON.stringify(place())));
 }
 

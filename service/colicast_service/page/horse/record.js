@@ -132,9 +132,8 @@ function asSection({ kind, title, lines, rows }) {
       "li",
       {},
       el("span", {}, label),
-      el("strong", {}, value),
+      el("span", { class: "value" }, el("strong", {}, value), " ", aside && el("small", {}, aside)),
       figure && el("span", { class: "points" }, figure),
-      aside && el("small", {}, aside),
     );
   return el(
     "section",

@@ -1,6 +1,6 @@
 // Scores a horse's whole course in one request, so that one version answers for all of it.
 
-import { call } from "../api.js";
+import { callBriefly } from "../api.js";
 
 // Surgery is a treatment, and the service refuses a horse that has nothing else.
 const isFinding = (name) => name !== "surgery";
@@ -10,12 +10,12 @@ export const canScore = (step) => Boolean(step) && hasFinding(step.known);
 
 // Returns {course, problems}. Each step that can be scored gains `estimate` and `remarks`, and the
 // step `shown` its `reasons`. `problems` are the observations that were refused, with the `cause`.
-export async function score(course, shown, version, signal) {
+export async function score(course, shown, version) {
   const steps = course.filter(canScore);
   const entered = inOrderOfEntry(shown.known, course);
   const stages = entered.map((_, i) => entered.slice(0, i + 1)).filter(hasFinding);
   const rows = [...steps.map(({ known }) => known), ...stages];
-  const { predictions, problems } = await predict(rows, version, signal);
+  const { predictions, problems } = await predict(rows, version);
   if (problems) return { course, problems };
 
   const scored = (step) => {
@@ -34,15 +34,14 @@ function inOrderOfEntry(known, course) {
   return known.toSorted((a, b) => place(a) - place(b));
 }
 
-async function predict(rows, version, signal) {
+async function predict(rows, version) {
   const query = new URLSearchParams({ version: version.name, explain: true });
   const named = (known) =>
     Object.fromEntries(known.map(({ finding, text }) => [finding.name, text]));
   try {
-    return await call(`predict?${query}`, {
+    return await callBriefly(`predict?${query}`, {
       method: "POST",
       body: JSON.stringify(rows.map(named)),
-      signal,
     });
   } catch (error) {
     const problems = (error.problems ?? []).flatMap(({ loc: [, row, name], cause, msg }) => {

@@ -14,34 +14,20 @@ export function trend(course, step, previous) {
   return el(
     "section",
     { id: "trend" },
-    previous ? direction(previous, step) : el("h3", {}, "From this examination on"),
+    previous ? direction(movement(previous, step)) : el("h3", {}, "From this examination on"),
     plot(scored, step),
     previous && changes(changesAt(step, previous)),
     el("p", { class: "small" }, TREND_LIMIT),
   );
 }
 
-function direction(previous, step) {
-  const { sign, words } = movement(previous, step);
-  // Where a finding was set aside, a rise may only mean that it is no longer counted.
-  if (alarmsOf(step).length || alarmsOf(previous).length) {
-    return el(
-      "h3",
-      {},
-      `Not comparable with ${when(previous.exam.time)}: a finding was not counted`,
-    );
-  }
-  const [arrow, name] = [
-    ["▼", "down"],
-    ["=", "level"],
-    ["▲", "up"],
-  ][sign + 1];
-  return el(
-    "h3",
-    {},
-    el("span", { class: name, "aria-hidden": "true" }, `${arrow} `),
-    `${words} since ${when(previous.exam.time)}`,
+function direction({ sign, words }) {
+  const arrow = el(
+    "span",
+    { class: sign > 0 ? "up" : "down", "aria-hidden": "true" },
+    sign > 0 ? "▲ " : "▼ ",
   );
+  return el("h3", {}, sign !== 0 && arrow, words);
 }
 
 function changes(changed) {

@@ -1,13 +1,22 @@
 // The active version of the model: its name, its limits and its findings.
 
-import { call } from "../api.js";
+import { callBriefly } from "../api.js";
 
-// Returns `known` itself while that is still the active one.
-export async function activeVersion(known, signal) {
-  const { version: name, limits } = await call("models/active", { signal });
-  if (name === known?.name) return known;
-  const { properties } = await call(`models/${encodeURIComponent(name)}/findings`, { signal });
-  return { name, limits, findings: findingsOf(properties) };
+export let version;
+let announce;
+
+export function onNewVersion(listener) {
+  announce = listener;
+}
+
+export async function checkVersion() {
+  const { version: name, limits } = await callBriefly("models/active");
+  if (name === version?.name) return;
+  const { properties } = await callBriefly(`models/${encodeURIComponent(name)}/findings`);
+  // Another check may have got there first.
+  if (name === version?.name) return;
+  version = { name, limits, findings: findingsOf(properties) };
+  announce();
 }
 
 // By name, in the order of an examination. A measurement that stands for a graded finding follows
@@ -42,11 +51,11 @@ function findingsOf(properties) {
 export const accepts = ({ levels }, text) => !levels || levels.some(({ label }) => label === text);
 
 // "Pale pink", or "101.3 °F": where a finding has two units, the range tells which is meant.
-export function inWords({ levels, units, ranges }, text) {
+export function inWords({ title, levels, units, ranges }, text) {
   if (levels) return levels.find(({ label }) => label === text).title;
   const number = Number(text.replace(",", "."));
   const range = ranges.findIndex(({ minimum, maximum }) => minimum <= number && number <= maximum);
   const unit = units[units.length > 1 ? range : 0];
-  if (!unit || Number.isNaN(number)) return text;
+  if (!unit || title.endsWith(` ${unit}`) || Number.isNaN(number)) return text;
   return unit === "%" ? `${text}%` : `${text} ${unit}`;
 }

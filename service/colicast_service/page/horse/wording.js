@@ -1,7 +1,8 @@
 // The sentences that the screen and the record share.
 
-import { chance } from "../dom.js";
+import { chance, count } from "../dom.js";
 import { pointsBetween } from "./scoring.js";
+import { when } from "./times.js";
 
 export const NO_WEIGHT = "This version can make no estimate from these findings.";
 
@@ -32,14 +33,18 @@ export const surpriseOf = ({ points, isSurprise }) =>
     ? "worse than average, but milder than expected"
     : "better than average, but less good than expected");
 
-// "Up 6 points", from one scored step to another.
+// "Up 6 points since 01:20", from one scored step to a later one.
 export function movement(from, to) {
+  const time = when(from.exam.time);
+  const setAside = (step) =>
+    alarmsOf(step)
+      .map(({ name }) => name)
+      .join();
+  // A rise might only mean that a finding is no longer counted.
+  if (setAside(from) !== setAside(to)) return { sign: 0, words: `Not comparable with ${time}` };
   const points = pointsBetween(from.estimate.survival, to.estimate.survival);
-  const size = Math.abs(points) === 1 ? "1 point" : `${Math.abs(points)} points`;
-  return {
-    sign: Math.sign(points),
-    words: points ? `${points > 0 ? "Up" : "Down"} ${size}` : "No change",
-  };
+  const size = `${points > 0 ? "Up" : "Down"} ${count(Math.abs(points), "point")}`;
+  return { sign: Math.sign(points), words: `${points ? size : "No change"} since ${time}` };
 }
 
 export const alarmsOf = (step) => (step?.remarks ?? []).filter(({ isSetAside }) => isSetAside);
