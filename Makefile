@@ -15,8 +15,8 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# What the tests of the inference protocol and of S3 need. Without these they skip.
-tools: .tools/clients/installed .tools/bin/weed
+# What the tests of real clients and of S3 need. Without these they skip.
+tools: .tools/clients/installed .tools/generator/installed .tools/bin/weed
 
 # make bench NAME=servers
 NAME ?= accuracy
@@ -37,6 +37,11 @@ $(BIN)/pip:
 .tools/clients/installed:
 	$(PYTHON) -m venv .tools/clients
 	.tools/clients/bin/pip install --quiet kserve==0.21.0 "tritonclient[http]==2.76.0"
+	@touch $@
+
+.tools/generator/installed:
+	$(PYTHON) -m venv .tools/generator
+	.tools/generator/bin/pip install --quiet openapi-python-client==0.29.1
 	@touch $@
 
 .tools/bin/weed:

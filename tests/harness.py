@@ -37,14 +37,14 @@ def wait_for(condition, seconds=30, pause=0.02):
 
 
 def tool(name):
-    """Find a program on PATH, or where `make tools` puts it."""
-    return shutil.which(name) or shutil.which(name, path=ROOT / ".tools" / "bin")
+    """Find a program on PATH, or where `make tools` or the system puts it."""
+    return shutil.which(name) or shutil.which(name, path=f"{ROOT}/.tools/bin:/usr/sbin")
 
 
 class Server:
     """A command that serves HTTP on a port. Leaving the `with` ends it and all that it started."""
 
-    def __init__(self, command, port, env=None, cwd=None):
+    def __init__(self, command, port, env=None, cwd=None, output=None):
         self.port, self.url = port, f"http://127.0.0.1:{port}"
         self.client = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
@@ -53,7 +53,7 @@ class Server:
             [str(word) for word in command],
             env=os.environ | (env or {}),
             cwd=cwd,
-            stdout=self._log,
+            stdout=output or self._log,
             stderr=subprocess.STDOUT,
         )
 

@@ -2,15 +2,20 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.harness import TOKEN
+from tests.harness import AUTH, TOKEN
 
 
-def test_each_example_for_scoring_works(client):
-    paths = client.get("/openapi.json").json()["paths"]
-    for path in ("/predict", "/evaluate", "/v2/models/{name}/infer"):
-        examples = paths[path]["post"]["requestBody"]["content"]["application/json"]["examples"]
-        for example in examples.values():
-            assert client.post(path.format(name="colic"), json=example["value"]).status_code == 200
+def test_each_example_of_a_body_works(server):
+    statuses = {}
+    for path, operations in server.client.get("/openapi.json").json()["paths"].items():
+        for method, operation in operations.items():
+            for kind, form in operation.get("requestBody", {}).get("content", {}).items():
+                for name, example in form.get("examples", {}).items():
+                    body = {"content" if kind == "text/csv" else "json": example["value"]}
+                    url = path.format(name="colic", version="active")
+                    answer = server.client.request(method, url, headers=AUTH, **body)
+                    statuses[path, name] = answer.status_code
+    assert set(statuses.values()) == {200, 201}, statuses
 
 
 def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(server, tmp_path):

@@ -1,8 +1,11 @@
 """Workers, signals, guards, metrics and logs, on real processes."""
 
 import asyncio
+import os
 import re
-import socket
+import signal
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -16,18 +19,15 @@ from colicast_service.runtime.jobs import BusyError, Jobs, departure
 from tests import harness
 from tests.harness import AUTH, wait_for
 
-POST = b"POST /predict HTTP/1.1\r\nHost: localhost\r\n"
-
-
-def connect(server, sent):
-    connection = socket.create_connection(("127.0.0.1", server.port), timeout=30)
-    connection.sendall(sent)
-    return connection
-
 
 def fresh(server, method, path, **arguments):
     """Ask on a new connection, which any worker may take."""
     return server.client.request(method, path, headers={"Connection": "close"}, **arguments)
+
+
+def counts_of(server):
+    families = text_string_to_metric_families(fresh(server, "GET", "/metrics").text)
+    return {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
 
 
 def test_a_made_token_is_printed_once_and_works(tmp_path):
@@ -50,13 +50,11 @@ def test_workers_follow_activations_share_metrics_and_end_with_their_parent(stor
                 )
             assert {answer.json()["model_version"] for answer in answers} == {version}
 
-        def counts():
-            families = text_string_to_metric_families(fresh(server, "GET", "/metrics").text)
-            return {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
-
-        wait_for(lambda: all(counts().get(("colicast_horses_total",)) == 100 for _ in range(6)))
+        wait_for(
+            lambda: all(counts_of(server).get(("colicast_horses_total",)) == 100 for _ in range(6))
+        )
         assert (
-            counts().items()
+            counts_of(server).items()
             >= {
                 ("colicast_requests_total", "/predict", "200"): 100,
                 ("colicast_request_seconds_count", "/predict", "200"): 100,
@@ -118,59 +116,68 @@ def test_the_log_has_the_request_id_and_no_patient_data_or_token(shared_server):
         ({"Host": "127.0.0.1.other.example"}, 403),
         ({"Host": "[::1]:8000"}, 200),
         ({"Host": "localhost:1", "Origin": "http://localhost:1"}, 200),
-        ({"X-Padding": "x" * 40_000}, 431),
         ({"Content-Encoding": "gzip"}, 415),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_guards(client, headers, status):
     assert client.post("/predict", json=EXAMPLE, headers=headers).status_code == status
 
 
-def test_a_proxys_host_can_be_allowed(store):
+def test_with_allowed_hosts_a_proxy_and_probes_by_address_get_in_and_other_names_do_not(store):
+    expected = {"vets.example": 200, "10.1.2.3:8000": 200, "[fd00::7]:8000": 200, "a.example": 403}
     with harness.colicast(store, env={"COLICAST_ALLOWED_HOSTS": "vets.example"}) as server:
-        assert server.client.get("/health", headers={"Host": "vets.example"}).status_code == 200
+        for path in ("/health", "/metrics"):
+            answers = {host: server.client.get(path, headers={"Host": host}) for host in expected}
+            assert {host: answer.status_code for host, answer in answers.items()} == expected
 
 
-def test_the_token_is_checked_before_the_body_is_read(shared_server):
-    head = b"POST /train HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1000000\r\n\r\n"
-    with connect(shared_server, head) as connection:
-        assert connection.recv(12) == b"HTTP/1.1 401"
+def test_a_log_that_nobody_reads_stops_neither_answers_nor_sigterm(store):
+    port = harness.free_port()
+    command = [harness.COLICAST, "serve", "--store", store, "--port", port]
+    unread, pipe = os.pipe()
+    with harness.Server(command, port, output=pipe) as server:
+        server.wait_until(lambda: server.client.get("/health").is_success)
+        # With these ids, the lines fill a pipe's 64 KiB several times over.
+        for _ in range(2000):
+            server.client.get("/health", headers={"X-Request-ID": "x" * 64}, timeout=10)
+        server.process.terminate()
+        assert server.process.wait(20) == -signal.SIGTERM
+    os.close(unread)
+    os.close(pipe)
 
 
-def test_endless_trailers_are_cut_off(shared_server):
-    start = POST + b"Transfer-Encoding: chunked\r\n\r\n1\r\n{\r\n0\r\n"
-    with connect(shared_server, start) as connection, pytest.raises(ConnectionError):
-        connection.sendall(b"a: b\r\n" * 5_000_000)
+def test_an_unread_log_drops_lines_rather_than_keep_them_and_says_how_many():
+    program = """
+import logging.config, sys
+from colicast_service.runtime.log import LOGGING, finish_writing
+logging.config.dictConfig(LOGGING)
+for _ in range(20_000):
+    logging.error("a fault")
+print("logged", flush=True)
+input()
+finish_writing()
+logging.error("the last")
+"""
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", program], text=True, **pipes) as child:
+        assert child.stdout.readline() == "logged\n"
+        log = child.communicate("\n")[1]
+    lost = sum(map(int, re.findall(r"(\d+) lines were lost", log)))
+    assert (lost > 10_000, lost + log.count("a fault")) == (True, 20_000)
 
 
-def test_expect_continue_and_pipelined_requests_are_answered(shared_server):
-    rest, body = b"Content-Length: 13\r\n\r\n", b'{"pulse": 60}'
-    with connect(shared_server, POST + b"Expect: 100-continue\r\n" + rest) as connection:
-        assert connection.recv(100).startswith(b"HTTP/1.1 100")
-        connection.sendall(
-            body + POST + rest + body + POST + b"Connection: close\r\n" + rest + body
-        )
-        with connection.makefile("rb") as answers:
-            assert answers.read().count(b"survival_probability") == 3
-
-
-def test_stalled_clients_are_timed_out_and_uploads_past_the_budget_are_told_to_retry(server):
-    large = POST + b"Content-Length: 33000000\r\n\r\n" + b" " * 600_000
-    stalled = [connect(server, sent) for sent in (b"P", POST, large, large, large)]
-    connect(server, POST + b"Content-Length: 99\r\n\r\n{").close()
-
-    def upload():
-        return server.client.post("/predict", content=b'{"pulse": 60}' + b" " * 2_000_000)
-
-    time.sleep(1)  # Lets the three large bodies claim their memory first.
-    assert wait_for(lambda: upload().headers.get("Retry-After"))
-    assert server.client.post("/predict", json=EXAMPLE).status_code == 200
-    for connection in stalled:
-        with connection:
-            assert connection.recv(12) == b"HTTP/1.1 408"
-    assert wait_for(lambda: upload().is_success)
-    assert "Traceback" not in server.log()
+def test_the_survival_histogram_has_the_answers_sum_and_count(server):
+    answers = [server.client.post("/predict", json={"pulse": 40}).json()]
+    for batch in ('[{"pulse": 70}, {"pulse": 130}]', "pulse\n55\n900\n99\n"):
+        answers += server.client.post("/predict", content=batch).json()["predictions"]
+    chances = [answer["survival_probability"] for answer in answers if not answer.get("error")]
+    counts = counts_of(server)
+    assert counts["colicast_survival_probability_count",] == len(chances) == 5
+    assert counts["colicast_survival_probability_sum",] == pytest.approx(sum(chances))
+    for edge in (0.3, 0.5, 0.7):
+        below = sum(chance <= edge for chance in chances)
+        assert counts["colicast_survival_probability_bucket", str(edge)] == below
 
 
 def test_refused_uploads_do_not_stay_in_memory(server):

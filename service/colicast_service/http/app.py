@@ -18,7 +18,7 @@ from starlette.types import ASGIApp
 from colicast_service.http.errors import REFUSALS, response_to
 from colicast_service.http.guards import Guards
 from colicast_service.http.middleware import Front
-from colicast_service.http.openapi import describe_bodies
+from colicast_service.http.openapi import with_bodies_and_examples
 from colicast_service.http.routes import downloads, findings, models, predict, status, v2
 from colicast_service.http.worker import Worker
 from colicast_service.runtime.log import AccessLog, finish_writing
@@ -83,7 +83,7 @@ def create_app(launch: Launch) -> ASGIApp:
         app.include_router(module.router)
     app.mount("/page", downloads.page_files)
     routes_alone = app.openapi
-    app.openapi = cache(lambda: describe_bodies(routes_alone()))  # type: ignore[method-assign]
+    app.openapi = cache(lambda: with_bodies_and_examples(routes_alone()))  # type: ignore[method-assign]
     front = Front(app, worker, Guards(launch.settings), log)
     if not launch.settings.origins:
         return front
