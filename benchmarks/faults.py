@@ -3,6 +3,7 @@
 Name scenarios as arguments to run only those. `disk` mounts a tmpfs, so it needs root.
 """
 
+import json
 import random
 import socket
 import subprocess
@@ -12,7 +13,8 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx
@@ -208,6 +210,18 @@ def stalls(store):
     )
 
 
+def idling(store):
+    with colicast(store) as server, closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+        for pause in (0, 65):
+            time.sleep(pause)
+            connection.request("GET", "/health")
+            assert json.load(connection.getresponse())["status"] == "ok"
+        answered = time.perf_counter()
+        assert connection.sock.recv(100) == b"", "something was said to an idle client"
+        idle = time.perf_counter() - answered
+    return f"A connection was reused after 65 s, and closed without a word after {idle:.0f} s idle"
+
+
 def soak(store):
     horses = [by_name(row) for row in varied(20_000).values]
     with colicast(store) as server:
@@ -248,7 +262,7 @@ def replicas(_):
 
 if __name__ == "__main__":
     rows = []
-    for scenario in (activations, kills, disk, damage, stalls, soak, replicas):
+    for scenario in (activations, kills, disk, damage, stalls, idling, soak, replicas):
         if scenario.__name__ in sys.argv or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as scratch:
                 rows.append([f"`{scenario.__name__}`", scenario(Path(scratch)) + "."])

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests import harness
 from tests.harness import TOKEN
@@ -20,7 +20,7 @@ http {
   fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
   server {
     listen 127.0.0.1:PORT ssl; ssl_certificate site.pem; ssl_certificate_key key.pem;
-    location /vets/colic/ { proxy_pass UPSTREAM/; }
+    location /vets/colic/ { proxy_pass UPSTREAM/; proxy_set_header Host $http_host; }
   }
 }
 """
@@ -28,12 +28,9 @@ pytestmark = pytest.mark.xdist_group("browser")
 
 
 @pytest.fixture
-def page():
-    if not (chromium := harness.tool("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser.new_page(ignore_https_errors=True)
+def page(browser):
+    with browser.new_page(ignore_https_errors=True) as page:
+        yield page
 
 
 @contextmanager
@@ -62,9 +59,8 @@ def nginx(upstream, folder):
 
 def try_it_out(page, operation, media_type=None):
     operation.locator(".opblock-summary-control").click()
-    if not media_type:
-        operation.get_by_role("button", name="Try it out").click()
-    else:
+    operation.get_by_role("button", name="Try it out").click()
+    if media_type:
         operation.locator(".body-param-content-type select").select_option(media_type)
         expect(operation.locator("textarea")).to_have_value(re.compile(r"^\w+,"))
     with page.expect_response(lambda answer: answer.request.resource_type == "fetch") as sent:
@@ -74,14 +70,18 @@ def try_it_out(page, operation, media_type=None):
 
 
 def test_every_try_it_out_works_as_it_comes_and_leaves_the_active_version(server, page):
-    page.goto(f"{server.url}/docs")
-    page.get_by_role("button", name="Authorize").first.click()
-    page.locator(".modal-ux input").fill(TOKEN)
-    page.locator(".modal-ux button.authorize").click()
-    page.locator(".modal-ux button.btn-done").click()
+    def open_docs():
+        page.goto(f"{server.url}/docs")
+        page.get_by_role("button", name="Authorize").first.click()
+        page.locator(".modal-ux input").fill(TOKEN)
+        page.locator(".modal-ux button.authorize").click()
+        page.locator(".modal-ux button.btn-done").click()
+
+    open_docs()
     # A deletion has to be told what to delete.
     operations = page.locator(".opblock:not(.opblock-delete)").all()
     answers = [try_it_out(page, operation) for operation in operations]
+    open_docs()
     for path in ("/predict", "/evaluate", "/train"):
         operation = page.locator(f'.opblock:has([data-path="{path}"])')
         answers.append(try_it_out(page, operation, "text/csv"))

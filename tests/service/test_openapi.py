@@ -9,12 +9,11 @@ def test_each_example_of_a_body_works(server):
     statuses = {}
     for path, operations in server.client.get("/openapi.json").json()["paths"].items():
         for method, operation in operations.items():
-            for kind, form in operation.get("requestBody", {}).get("content", {}).items():
-                for name, example in form.get("examples", {}).items():
-                    body = {"content" if kind == "text/csv" else "json": example["value"]}
-                    url = path.format(name="colic", version="active")
-                    answer = server.client.request(method, url, headers=AUTH, **body)
-                    statuses[path, name] = answer.status_code
+            forms = operation.get("requestBody", {}).get("content", {})
+            for name, example in forms.get("application/json", {}).get("examples", {}).items():
+                url = path.format(name="colic", version="active")
+                answer = server.client.request(method, url, headers=AUTH, json=example["value"])
+                statuses[path, name] = answer.status_code
     assert set(statuses.values()) == {200, 201}, statuses
 
 

@@ -75,8 +75,7 @@ def _described(body: _Body, schema: dict[str, Any]) -> dict[str, Any]:
     if body.csv:
         file = {"type": "string", "format": "binary"}
         form = {"type": "object", "properties": {"file": file}, "required": ["file"]}
-        table = {"A table": {"value": body.csv}}
-        content["text/csv"] = {"schema": {"type": "string"}, "examples": table}
+        content["text/csv"] = {"schema": {"type": "string", "examples": [body.csv]}}
         content["application/octet-stream"] = {"schema": file}
         content["multipart/form-data"] = {"schema": form}
     return {"required": body.required, "content": content}
