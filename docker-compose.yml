@@ -8,6 +8,8 @@ services:
       COLICAST_TOKEN: ${COLICAST_TOKEN:-}
       # The container listens on every address, so the check of Host has to be asked for.
       COLICAST_ALLOWED_HOSTS: ${COLICAST_ALLOWED_HOSTS:-colicast}
+      COLICAST_ALLOWED_ORIGINS: ${COLICAST_ALLOWED_ORIGINS:-}
+      COLICAST_ROOT_PATH: ${COLICAST_ROOT_PATH:-}
     volumes:
       - store:/store
     init: true

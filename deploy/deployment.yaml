@@ -85,4 +85,5 @@ spec:
       volumes:
         - name: tmp
           emptyDir:
-            sizeLimit: 16Mi
+            # A scored workbook passes through here, unpacked, while it is written.
+            sizeLimit: 2Gi

@@ -203,6 +203,22 @@ def test_jobs_are_capped_in_number_memory_and_time():
     asyncio.run(scenario())
 
 
+@pytest.mark.parametrize("ending", ["the client leaves", "the worker is killed"])
+def test_a_job_that_is_cut_off_leaves_no_temporary_file(tmp_path, ending):
+    program = """
+import asyncio
+from colicast_service.runtime.jobs import Jobs, departure
+departure.set(lambda: asyncio.to_thread(input))
+job = "import tempfile, time; tempfile.mkstemp('.rows'); time.sleep(60)"
+asyncio.run(Jobs("uploads", running=1, waiting=0, seconds=60).run(exec, job))
+"""
+    command, env = [sys.executable, "-c", program], os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=env) as worker:
+        wait_for(lambda: any(tmp_path.rglob("*.rows")))
+        worker.kill() if ending == "the worker is killed" else worker.communicate(b"\n")
+    wait_for(lambda: not any(tmp_path.iterdir()), seconds=10)
+
+
 def test_a_worker_that_has_served_everything_never_loaded_arrow(shared_server):
     for path in ("/", "/openapi.json", "/metrics", "/template.xlsx", "/template.csv", "/models"):
         shared_server.client.get(path).raise_for_status()

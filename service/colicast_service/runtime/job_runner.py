@@ -3,9 +3,12 @@
 import os
 import pickle
 import resource
+import shutil
+import signal
 import sys
 import traceback
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from colicast_service.runtime.orphans import end_with
@@ -21,11 +24,23 @@ def _outcome(function: Any, args: Any, kwargs: Any) -> tuple[object, Exception |
 
 
 def main(parent: int, memory_cap: int) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     end_with(parent)
     os.nice(10)
     # macOS refuses this limit.
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (memory_cap, memory_cap))
+    scratch = Path(os.environ["TMPDIR"])
+    # Most jobs need no temporary file, so a read-only machine is no reason to stop.
+    with suppress(OSError):
+        scratch.mkdir(0o700)
+    try:
+        _answer_calls()
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _answer_calls() -> None:
     # Results get standard output to themselves. Whatever a library prints goes to the log.
     with suppress(EOFError, BrokenPipeError), os.fdopen(os.dup(1), "wb") as results:
         os.dup2(2, 1)

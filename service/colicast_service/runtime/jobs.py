@@ -6,11 +6,14 @@ concurrent.futures cannot stop one running job. Pebble can, but keeps its proces
 import asyncio
 import os
 import pickle
+import secrets
+import shutil
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from colicast_data.problems import TooLargeError
@@ -61,6 +64,8 @@ async def _stopped_on_departure() -> AsyncIterator[None]:
 
 class _Child:
     def __init__(self) -> None:
+        # A workbook is written through temporary files, whose rows must not outlive a killed job.
+        self._scratch = Path(os.getenv("TMPDIR", "/tmp"), f"colicast-job-{secrets.token_hex(8)}")
         # Its own session keeps Ctrl-C from ending a job that a request is still waiting for.
         self._process = subprocess.Popen(
             [
@@ -73,7 +78,7 @@ class _Child:
             ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _FRUGAL,
+            env=os.environ | _FRUGAL | {"TMPDIR": str(self._scratch)},
             start_new_session=True,
         )
         self.retirement: asyncio.TimerHandle | None = None
@@ -100,6 +105,7 @@ class _Child:
     def end(self) -> None:
         with suppress(OSError), self._process:
             self._process.kill()
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
 
 class Jobs:
