@@ -24,14 +24,16 @@ class _Objective:
     def __init__(self, loss: Loss, penalty: Penalty) -> None:
         is_slope = loss.is_slope
         self.loss, self.centre = loss, penalty.centre
-        self.l2, self.l1 = np.where(is_slope, penalty.l2, 0.0), np.where(is_slope, penalty.l1, 0.0)
+        self.l2 = np.asarray(penalty.l2)
+        if self.l2.ndim < 2:
+            self.l2 = np.diag(is_slope * self.l2)
+        self.l1 = np.where(is_slope, penalty.l1, 0.0)
         self.non_negative = is_slope & penalty.non_negative
-        self.l2_hessian = np.diag(self.l2)
 
     def at(self, weights: Floats) -> tuple[float, Floats]:
         value, gradient = self.loss.value_and_gradient(weights)
         offset = weights - self.centre
-        pull = self.l2 * offset
+        pull = self.l2 @ offset
         return value + pull @ offset / 2 + self.l1 @ np.abs(weights), gradient + pull
 
     def step(self, weights: Floats, gradient: Floats, hessian: Floats) -> tuple[Floats, float]:
@@ -60,13 +62,14 @@ def newton(
     weights = _first_weights(loss, sample, penalty) if start is None else start
     value, gradient = objective.at(weights)
     hessian = loss.hessian(weights) if sample is None else sample.hessian(weights) * _SAMPLE_EVERY
-    hessian += objective.l2_hessian
+    hessian += objective.l2
+    # Unpenalised, separable rows drive the objective itself to zero.
+    least_value = loss.counts.min() if penalty.is_none else 0
     last_gain = np.inf
 
     for iteration in range(1, max_iterations + 1):
         step, gain = objective.step(weights, gradient, hessian)
-        # Unpenalised, separable rows drive the objective itself to zero.
-        if gain <= tolerance * max(value, penalty.is_none):
+        if gain <= tolerance * max(value, least_value):
             # Near a true minimum, a step that gains nothing also moves nothing.
             separable = penalty.is_none and bool(np.abs(loss.margins(step)).max() > 0.2)
             return Solution(weights + step, iteration, not separable, separable)
@@ -82,7 +85,7 @@ def newton(
         if is_quick and (rough or sample is not None):
             hessian = _bfgs_update(hessian, step, new_gradient - gradient)
         else:
-            hessian = loss.hessian(weights) + objective.l2_hessian
+            hessian = loss.hessian(weights) + objective.l2
         value, gradient, last_gain = new_value, new_gradient, gain
     return Solution(weights, max_iterations, converged=False)
 
@@ -93,8 +96,7 @@ def _sample(loss: Loss) -> Loss | None:
     if rows < _SAMPLE_ROWS or rows < _SAMPLE_ROWS_PER_WEIGHT * len(loss.is_slope):
         return None
     within_run = np.random.default_rng(0).integers(_SAMPLE_EVERY, size=rows)
-    chosen = np.arange(rows) * _SAMPLE_EVERY + within_run
-    return replace(loss, x=loss.x[chosen], y=loss.y[chosen])
+    return loss.take(np.arange(rows) * _SAMPLE_EVERY + within_run)
 
 
 def _first_weights(loss: Loss, sample: Loss | None, penalty: Penalty) -> Floats:

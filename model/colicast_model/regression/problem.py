@@ -13,9 +13,10 @@ SolverName = Literal["newton", "gradient-ascent", "sgd", "improved-sgd"]
 
 @dataclass(frozen=True)
 class Penalty:
-    """l2 |w - centre|^2 / 2 + l1 |w|_1, added to the loss. Intercepts are always free."""
+    """(w - centre)' l2 (w - centre) / 2 + l1 |w|_1, added to the loss. Intercepts are free."""
 
     l2: Floats | float = 0.0
+    """A number, one for each weight, or a symmetric matrix with zeros for the intercept."""
     l1: float = 0.0
     centre: Floats | float = 0.0
     non_negative: Mask | bool = False
@@ -23,8 +24,12 @@ class Penalty:
 
     @classmethod
     def named(cls, name: PenaltyName, c: float) -> Self:
+        return cls() if name == "none" else cls.elastic_net(float(name == "l1"), c)
+
+    @classmethod
+    def elastic_net(cls, l1_ratio: float, c: float) -> Self:
         """`C * loss + penalty` has the same minimum as `loss + penalty / C`."""
-        return cls(l2=(name == "l2") / c, l1=(name == "l1") / c)
+        return cls(l2=(1 - l1_ratio) / c, l1=l1_ratio / c)
 
     @property
     def is_none(self) -> bool:

@@ -14,7 +14,7 @@ def step_down(
     free. With every sign then fixed the corners are gone, and one linear solve gives the minimum.
     A weight that would change sign on the way stops at zero, and the rest are solved for again.
     """
-    scale, curvature = _well_scaled(hessian)
+    scale, curvature = well_scaled(hessian)
     has_corner = np.logical_or(l1, non_negative)
     if not has_corner.any():
         return np.asarray(-scale * np.linalg.solve(curvature, scale * gradient))
@@ -38,7 +38,7 @@ def step_down(
         is_free[stopped] = signs[stopped] = 0
 
 
-def _well_scaled(hessian: Floats) -> tuple[Floats, Floats]:
+def well_scaled(hessian: Floats) -> tuple[Floats, Floats]:
     """Rescale to a unit diagonal, so that the units of X's columns do not matter.
 
     The tiny ridge makes collinear and constant columns solvable. It shortens a step but does not

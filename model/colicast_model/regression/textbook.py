@@ -26,21 +26,24 @@ def textbook(
     record_path: bool = False,
 ) -> Solution:
     passes = passes or PASSES[solver]
-    x, y = np.column_stack([np.ones(len(loss.x)), loss.x]), loss.y
-    # A single row's update carries that row's share of the penalty.
-    share = 1 if solver == "gradient-ascent" else 1 / len(x)
-    weights = np.ones(x.shape[1])
+    x, y = np.column_stack([np.full(len(loss.x), loss.intercept), loss.x]), loss.y
+    # The steps suit rows that count once on average. Scaling the objective keeps its minimum.
+    scale = 1 / loss.counts.mean()
+    counts = loss.counts * scale
+    # A single row's update carries one row's share of the penalty.
+    share = scale if solver == "gradient-ascent" else scale / len(x)
+    weights = np.append(loss.intercept, np.ones(loss.x.shape[1]))
     slopes, path = weights[1:], [weights.copy()]
 
     for rows, step in _schedule(solver, len(x), passes, random):
         batch = x[rows]
-        error = y[rows] - sigmoid(batch.dot(weights))
+        error = counts[rows] * (y[rows] - sigmoid(batch.dot(weights)))
         weights += np.dot(step * error, batch)
         # Proximal steps: unlike a step along the penalty's gradient, they never overshoot zero.
-        if penalty.l2:
-            slopes /= 1 + step * share * penalty.l2
         if penalty.l1:
             slopes[:] = np.sign(slopes) * np.maximum(np.abs(slopes) - step * share * penalty.l1, 0)
+        if penalty.l2:
+            slopes /= 1 + step * share * penalty.l2
         if record_path:
             path.append(weights.copy())
 
