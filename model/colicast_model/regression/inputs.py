@@ -18,6 +18,10 @@ ClassWeight = Mapping[Any, float] | Literal["balanced"]
 _LARGEST = 1e100
 
 
+class NotNumbersError(TypeError, ValueError):
+    """An input is not a dense array of real numbers. numpy raises either kind, by what it meets."""
+
+
 def scikit_learns(name: str, otherwise: type[Exception]) -> Any:
     """Return scikit-learn's error or warning if it is loaded: only then can a caller catch it."""
     return getattr(sys.modules.get("sklearn.exceptions"), name, otherwise)
@@ -49,20 +53,17 @@ def as_features(table: ArrayLike) -> Floats:
 
 def _as_floats(values: ArrayLike, name: str) -> Floats:
     if hasattr(type(values), "toarray"):
-        raise TypeError(f"{name} is sparse, and only dense input is taken. Pass {name}.toarray().")
-    # numpy would drop the imaginary parts.
-    for dtype in (
-        getattr(values, "dtypes", ())
-        if hasattr(values, "columns")
-        else [getattr(values, "dtype", None)]
-    ):
-        if getattr(dtype, "kind", None) == "c":
-            raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
+        raise NotNumbersError(
+            f"{name} is sparse, and only dense input is taken. Pass {name}.toarray()."
+        )
+    # numpy would drop the imaginary parts. A data frame has a type for each column.
+    dtypes = [values.dtype] if hasattr(values, "dtype") else getattr(values, "dtypes", [])
+    if any(getattr(dtype, "kind", None) == "c" for dtype in dtypes):
+        raise NotNumbersError(f"Complex data not supported: {name} must hold real numbers.")
     try:
         return np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
-        kind = TypeError if isinstance(error, TypeError) else ValueError
-        raise kind(f"{name} must hold real numbers: {error}") from None
+        raise NotNumbersError(f"{name} must hold real numbers: {error}") from None
 
 
 def as_labels(labels: ArrayLike, rows: int) -> NDArray[Any]:

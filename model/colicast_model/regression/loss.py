@@ -44,7 +44,7 @@ def margins_of(x: Floats, weights: Floats) -> Floats:
 
 
 class Loss(ABC):
-    """A sum over the rows of X, in which row i counts `counts[i]` times: any number above 0.
+    """A sum over the rows of X, in which row i counts `counts[i]` times, which need not be whole.
 
     With no intercept, the column of ones that it multiplies is a column of zeros. Nothing then
     pulls on it, and it stays at 0.

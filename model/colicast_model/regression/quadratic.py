@@ -4,6 +4,9 @@ import numpy as np
 
 from colicast_data.arrays import Floats, Mask
 
+FLAT = 1e-11
+"""A curvature under this, on a unit diagonal, is rounding error."""
+
 
 def step_down(
     hessian: Floats, gradient: Floats, weights: Floats, l1: Floats, non_negative: Mask
@@ -14,7 +17,7 @@ def step_down(
     free. With every sign then fixed the corners are gone, and one linear solve gives the minimum.
     A weight that would change sign on the way stops at zero, and the rest are solved for again.
     """
-    scale, curvature = well_scaled(hessian)
+    scale, curvature = _well_scaled(hessian)
     has_corner = np.logical_or(l1, non_negative)
     if not has_corner.any():
         return np.asarray(-scale * np.linalg.solve(curvature, scale * gradient))
@@ -38,7 +41,15 @@ def step_down(
         is_free[stopped] = signs[stopped] = 0
 
 
-def well_scaled(hessian: Floats) -> tuple[Floats, Floats]:
+def principal_axes(hessian: Floats) -> tuple[Floats, Floats]:
+    """Return the curvature along each axis, on a unit diagonal, and the axes as columns."""
+    scale, curvature = _well_scaled(hessian)
+    # The unit diagonal would give a column of zeros a curvature of 1.
+    curvatures, axes = np.linalg.eigh(curvature * (hessian.diagonal() > 0))
+    return curvatures, scale[:, None] * axes
+
+
+def _well_scaled(hessian: Floats) -> tuple[Floats, Floats]:
     """Rescale to a unit diagonal, so that the units of X's columns do not matter.
 
     The tiny ridge makes collinear and constant columns solvable. It shortens a step but does not

@@ -10,11 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from colicast_data.arrays import Floats
-from colicast_model.regression.quadratic import well_scaled
+from colicast_model.regression.quadratic import FLAT, principal_axes
 
 _Z_95 = NormalDist().inv_cdf(0.975)
-_FLAT = 1e-11
-"""A curvature under this, on a unit diagonal, is rounding error."""
 
 
 class Summary(dict[str, NDArray[Any]]):
@@ -74,10 +72,8 @@ class Evidence:
 
 def _standard_errors(hessian: Floats, combinations: Floats) -> Floats:
     """Return sqrt(a' H^-1 a) for each row a, or NaN if it leans along an axis where H is flat."""
-    scale, curvature = well_scaled(hessian)
-    # well_scaled gives a column of zeros a curvature of 1.
-    curvatures, axes = np.linalg.eigh(curvature * (hessian.diagonal() > 0))
-    squares = (combinations * scale @ axes) ** 2
-    is_flat = curvatures < _FLAT
-    is_unknown = squares @ is_flat > _FLAT * squares.sum(axis=1)
+    curvatures, axes = principal_axes(hessian)
+    squares = (combinations @ axes) ** 2
+    is_flat = curvatures < FLAT
+    is_unknown = squares @ is_flat > FLAT * squares.sum(axis=1)
     return np.where(is_unknown, np.nan, np.sqrt(squares[:, ~is_flat] @ (1 / curvatures[~is_flat])))

@@ -24,6 +24,7 @@ from tests.model.regression.problems import problem
         ([[1], [np.nan]], [0, 1], {}, r"X\[1, 0\] is NaN"),
         ([[1e200], [1]], [0, 1], {}, r"X\[0, 0\] is 1e\+200"),
         ([["a"], ["b"]], [0, 1], {}, "real numbers"),
+        (pd.DataFrame({"a": [1, pd.NA], "b": [1, 2]}), [0, 1], {}, "real numbers"),
         ([1, 2], [0, 1], {}, "reshape"),
         ([[1], [2]], [1, 1], {}, "only one class"),
         ([[1], [2]], [0, 1, 1], {}, "2 rows"),

@@ -156,3 +156,20 @@ def test_uneven_weights_of_any_scale_match_statsmodels(rows, scale):
     theirs = sm.GLM(y, sm.add_constant(x), sm.families.Binomial(), freq_weights=counts).fit()
     ours = LogisticRegression("none").fit(x, y, counts * scale)
     np.testing.assert_allclose(weights_of(ours), theirs.params, atol=1e-6)
+
+
+@pytest.mark.parametrize("marked", [0, 1])
+def test_separation_is_named_when_the_first_step_lands_on_certainty(marked):
+    # Three rows, all of a rare class, are marked. One step takes their probability to 1.
+    y = np.arange(3000) < 10
+    x = (np.arange(3000) < 3) == marked
+    with pytest.warns(ConvergenceWarning, match="separable"):
+        model = LogisticRegression("none").fit(x[:, None], y)
+    assert np.isnan(model.summary()["standard_error"]).all()
+
+
+def test_a_far_row_on_its_own_side_is_not_separation():
+    x, y = problem()
+    expected = weights_of(LogisticRegression("none").fit(x[1:], y[1:]))
+    x[0], y[0] = 1e3 * expected[1:], 1
+    np.testing.assert_allclose(weights_of(LogisticRegression("none").fit(x, y)), expected, 1e-6)
