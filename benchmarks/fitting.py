@@ -2,13 +2,15 @@
 
 Each runs at the loosest tolerance that brings its objective within a millionth of the best.
 Colicast is also timed at its default, which is far tighter. All may use every core.
+The tables are simulated. With --large, it times far larger ones in their place.
 """
 
-import multiprocessing
+import sys
 import time
 import tracemalloc
 import warnings
 from functools import partial
+from itertools import product
 
 import glum
 import numpy as np
@@ -21,9 +23,12 @@ from skglm.solvers import ProxNewton
 from benchmarks.report import print_table, save_chart
 from colicast_model import LogisticRegression
 
-SHAPES = [(300, 21), (10_000, 21), (1_000_000, 21), (100_000, 200)]
+SHAPES = [(300, 21), (700, 35), (7_000, 35), (5_000, 100), (100_000, 21)]
+LARGE_SHAPES = [(1_000_000, 21), (100_000, 200)]
+PENALTIES = ["l2", "l1"]
 TOLERANCES = [10.0**-power for power in range(1, 10)]
 C = 1.0
+OFF_THE_PACE = 3
 
 
 def problem(rows, columns, correlation):
@@ -32,15 +37,18 @@ def problem(rows, columns, correlation):
     x = random.normal(size=(rows, columns)) * np.sqrt(1 - correlation)
     x += random.normal(size=(rows, 3))[:, np.arange(columns) % 3] * np.sqrt(correlation)
     margin = x @ (random.normal(size=columns) * (random.random(columns) < 0.5))
-    return x, (random.logistic(size=rows) < 2 * margin / margin.std() + 0.5).astype(float)
+    y = (random.logistic(size=rows) < 2 * margin / margin.std() + 0.5).astype(float)
+    # With a mean of 1, the weights leave the peers' alpha as it is.
+    counts = random.exponential(size=rows)
+    return x, y, counts / counts.mean()
 
 
-def peers(penalty, rows):
+def peers(penalty, rows, is_weighted):
     l1, alpha = float(penalty == "l1"), 1 / (C * rows)
     solvers = [
+        *([] if l1 else ["lbfgs", "newton-cholesky", "newton-cg", "sag"]),
         "liblinear",
         "saga",
-        *([] if l1 else ["lbfgs", "newton-cg", "newton-cholesky", "sag"]),
     ]
 
     def scikit_learn(solver, tol):
@@ -59,95 +67,95 @@ def peers(penalty, rows):
         return skglm.GeneralizedLinearEstimator(Logistic(), term, ProxNewton(tol=tol))
 
     named = {f"scikit-learn {solver}": partial(scikit_learn, solver) for solver in solvers}
-    return named | {"glum": with_glum, "skglm": with_skglm}
+    # skglm's logistic loss takes no weights.
+    return {"glum": with_glum} | named | ({} if is_weighted else {"skglm": with_skglm})
 
 
-def objective(model, x, y, penalty):
+def objective(model, x, y, counts, penalty):
     weights = np.ravel(model.coef_)
     margin = x @ weights + np.ravel(model.intercept_)[0]
+    losses = np.logaddexp(0, margin) - y * margin
     size = np.abs(weights).sum() if penalty == "l1" else weights @ weights / 2
-    return C * (np.logaddexp(0, margin) - y * margin).sum() + size
+    return C * (losses.sum() if counts is None else counts @ losses) + size
 
 
-def seconds_to_fit(make, x, y):
-    """Return the best of at least three fits, or of as many as half a second holds."""
-    times = []
-    while len(times) < 3 or sum(times) < 0.5:
-        started = time.perf_counter()
-        make().fit(x, y)
-        times.append(time.perf_counter() - started)
-    return min(times)
+def seconds_to(fit, model):
+    started = time.perf_counter()
+    fit(model)
+    return time.perf_counter() - started
 
 
-def time_peer(name, penalty, shape, correlation, goal, pipe):
-    warnings.simplefilter("ignore")
-    x, y = problem(*shape, correlation)
-    make = peers(penalty, len(x))[name]
-    make(1e-4).fit(x[:200].copy(), y[:200])  # skglm compiles on first use
-    for tolerance in TOLERANCES:
-        pipe.send(None)
-        if objective(make(tolerance).fit(x, y), x, y, penalty) <= goal:
-            pipe.send("reached")
-            pipe.send(seconds_to_fit(partial(make, tolerance), x, y))
-            break
-    pipe.send("done")
+def contenders(makers, fit, is_close):
+    """Return each peer at its loosest tolerance that is close, but for those far off the pace."""
+    found, best = {}, np.inf
+    for name, make in makers.items():
+        for tolerance in TOLERANCES:
+            model = make(tolerance)
+            seconds = seconds_to(fit, model)
+            if seconds > OFF_THE_PACE * best + 0.01:
+                break
+            if is_close(model):
+                found[name], best = (model, seconds), min(best, seconds)
+                break
+    return {name: model for name, (model, s) in found.items() if s <= OFF_THE_PACE * best + 0.01}
 
 
-def peer_seconds(name, penalty, shape, correlation, goal, patience):
-    """Give up on a peer whose single fit takes longer than `patience`."""
-    context = multiprocessing.get_context("forkserver")
-    ours, theirs = context.Pipe()
-    process = context.Process(
-        target=time_peer, args=(name, penalty, shape, correlation, goal, theirs)
-    )
-    process.start()
-    message = ours.recv()
-    while message is None and ours.poll(patience):
-        message = ours.recv()
-    seconds = ours.recv() if message == "reached" else np.inf
-    process.kill()
-    process.join()
-    return seconds
+def best_seconds(models, fit):
+    """Time the models in turn, so that a busy moment slows them all, and keep each one's best."""
+    times = {name: [] for name in models}
+    for _ in range(3):
+        for name, model in models.items():
+            until = time.perf_counter() + 0.03
+            while time.perf_counter() < until:
+                times[name].append(seconds_to(fit, model))
+    return {name: min(seconds) for name, seconds in times.items()}
 
 
-def compare(penalty, shape, correlation):
-    x, y = problem(*shape, correlation)
+def compare(shape, correlation, penalty, is_weighted):
+    x, y, counts = problem(*shape, correlation)
+    counts = counts if is_weighted else None
+
+    def fit(model):
+        return model.fit(x, y, sample_weight=counts) if is_weighted else model.fit(x, y)
+
+    def is_close(model):
+        return objective(model, x, y, counts, penalty) <= lowest * (1 + 1e-6)
+
     make = partial(LogisticRegression, penalty, C)
-    goal = objective(LogisticRegression(penalty, C, tol=1e-13).fit(x, y), x, y, penalty) * (
-        1 + 1e-6
-    )
+    lowest = objective(fit(make(tol=1e-13)), x, y, counts, penalty)
     tracemalloc.start()
-    model = make().fit(x, y)
+    by_default = fit(make())
     extra = f"{tracemalloc.get_traced_memory()[1] / 1e6:.3g} of {x.nbytes / 1e6:.3g}"
     tracemalloc.stop()
-    assert objective(model, x, y, penalty) <= goal
-    loosest = next(t for t in TOLERANCES if objective(make(tol=t).fit(x, y), x, y, penalty) <= goal)
-    ours, by_default = seconds_to_fit(partial(make, tol=loosest), x, y), seconds_to_fit(make, x, y)
-    theirs = {
-        name: peer_seconds(name, penalty, shape, correlation, goal, max(25 * ours, 0.5))
-        for name in peers(penalty, len(x))
-    }
-    best = min(theirs, key=theirs.get)
-    return ours, by_default, best, theirs[best], extra
+    assert is_close(by_default)
+    loosest = next(model for t in TOLERANCES if is_close(model := fit(make(tol=t))))
+    theirs = contenders(peers(penalty, len(x), is_weighted), fit, is_close)
+    seconds = best_seconds({"loosest": loosest, "default": by_default} | theirs, fit)
+    peer = min(theirs, key=seconds.get)
+    return seconds["loosest"], seconds["default"], peer, seconds[peer], extra
+
+
+def warm_up():
+    """skglm compiles on first use."""
+    x, y, _ = problem(*SHAPES[0], 0)
+    for penalty in PENALTIES:
+        for make in peers(penalty, len(x), is_weighted=False).values():
+            make(1e-4).fit(x, y)
 
 
 if __name__ == "__main__":
-    multiprocessing.set_forkserver_preload(["glum", "skglm", "sklearn.linear_model"])
+    warnings.simplefilter("ignore")
+    warm_up()
+    shapes = LARGE_SHAPES if "--large" in sys.argv else SHAPES
     rows, charts = [], {}
     for correlation, kind in [(0.5, "correlated"), (0, "independent")]:
         ratios = charts[f"Times as fast as the best peer: {kind}"] = {}
-        for shape in SHAPES:
-            for penalty in ("l2", "l1"):
-                ours, by_default, peer, theirs, extra = compare(penalty, shape, correlation)
-                work = f"{shape[0]:,} x {shape[1]}, {penalty}"
-                ratios[work] = theirs / ours
-                times = [
-                    f"{ours * 1000:.4g}",
-                    f"{by_default * 1000:.4g}",
-                    peer,
-                    f"{theirs * 1000:.4g}",
-                ]
-                rows.append([work, kind, *times, f"{theirs / ours:.1f}x", extra])
+        for shape, penalty, is_weighted in product(shapes, PENALTIES, [False, True]):
+            ours, default, peer, theirs, extra = compare(shape, correlation, penalty, is_weighted)
+            work = f"{shape[0]:,} x {shape[1]}, {penalty}" + ", weighted" * is_weighted
+            ratios[work] = theirs / ours
+            times = [f"{ours * 1000:.4g}", f"{default * 1000:.4g}", peer, f"{theirs * 1000:.4g}"]
+            rows.append([work, kind, *times, f"{theirs / ours:.1f}x", extra])
     headings = [
         "Colicast, ms",
         "By default, ms",
