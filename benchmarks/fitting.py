@@ -2,10 +2,9 @@
 
 Each runs at the loosest tolerance that brings its objective within a millionth of the best.
 Colicast is also timed at its default, which is far tighter. All may use every core.
-The tables are simulated. With --large, it times far larger ones in their place.
+The tables are simulated.
 """
 
-import sys
 import time
 import tracemalloc
 import warnings
@@ -24,7 +23,6 @@ from benchmarks.report import print_table, save_chart
 from colicast_model import LogisticRegression
 
 SHAPES = [(300, 21), (700, 35), (7_000, 35), (5_000, 100), (100_000, 21)]
-LARGE_SHAPES = [(1_000_000, 21), (100_000, 200)]
 PENALTIES = ["l2", "l1"]
 TOLERANCES = [10.0**-power for power in range(1, 10)]
 C = 1.0
@@ -146,11 +144,10 @@ def warm_up():
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     warm_up()
-    shapes = LARGE_SHAPES if "--large" in sys.argv else SHAPES
     rows, charts = [], {}
     for correlation, kind in [(0.5, "correlated"), (0, "independent")]:
-        ratios = charts[f"Times as fast as the best peer: {kind}"] = {}
-        for shape, penalty, is_weighted in product(shapes, PENALTIES, [False, True]):
+        ratios = charts[f"Speed-up, {kind} columns"] = {}
+        for shape, penalty, is_weighted in product(SHAPES, PENALTIES, [False, True]):
             ours, default, peer, theirs, extra = compare(shape, correlation, penalty, is_weighted)
             work = f"{shape[0]:,} x {shape[1]}, {penalty}" + ", weighted" * is_weighted
             ratios[work] = theirs / ours
