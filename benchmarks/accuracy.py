@@ -8,18 +8,18 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.report import print_table, save_chart
-from colicast_data.bundled import bundled_cases
+from colicast_data.colic.bundled import bundled_cases
 from colicast_model.audit.metrics import assess
-from colicast_model.fitting import Recipe
-from colicast_model.folds import held_out_folds
-from colicast_model.options import TrainingOptions
+from colicast_model.training.fitting import Recipe
+from colicast_model.training.folds import held_out_folds
+from colicast_model.training.options import TrainingOptions
 from tests.horses import only
 
 FOUR = ["pulse", "mucous_membrane", "capillary_refill_time", "pain"]
 
 
 def colicast(cases, seed, **options):
-    predictor = Recipe(TrainingOptions(seed=seed, **options)).fit(cases, cases.horses())
+    predictor = Recipe(TrainingOptions(seed=seed, **options)).fit(cases)
     return lambda values: predictor.score(values)[:2]
 
 
@@ -27,10 +27,10 @@ def forest(cases, seed):
     # Like Colicast's default, it is not told the treatment, which gives a surgical lesion away.
     def fitted(labels):
         trees = RandomForestClassifier(300, min_samples_leaf=3, random_state=seed)
-        return make_pipeline(SimpleImputer(), trees).fit(cases.values[:, 1:], labels)
+        return make_pipeline(SimpleImputer(), trees).fit(cases.values[:, 1:21], labels)
 
     models = [fitted(cases.lived), fitted(cases.surgical_lesion)]
-    return lambda values: [model.predict_proba(values[:, 1:])[:, 1] for model in models]
+    return lambda values: [model.predict_proba(values[:, 1:21])[:, 1] for model in models]
 
 
 MODELS = {
@@ -44,7 +44,7 @@ MODELS = {
 
 def one_repeat(fit, seed):
     cases = bundled_cases()
-    horses = cases.horses()
+    horses = cases.horses
     survival, lesion, from_four = np.empty((3, len(cases)))
     for held_out in held_out_folds(cases.lived, horses, 10, seed):
         score = fit(cases[~held_out], seed)

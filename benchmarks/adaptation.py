@@ -3,25 +3,25 @@
 import numpy as np
 
 from benchmarks.report import print_table, save_chart
-from colicast_data.bundled import bundled_cases
-from colicast_model.fitting import Recipe
-from colicast_model.folds import held_out_folds
-from colicast_model.options import TrainingOptions
+from colicast_data.colic.bundled import bundled_cases
+from colicast_model.training.fitting import Recipe
+from colicast_model.training.folds import held_out_folds
+from colicast_model.training.options import TrainingOptions
 
 DRAWS, CLINIC_CASES = 200, 60
 
 
 def fit(cases, base=None):
-    return Recipe(TrainingOptions(), base, learns_surgical_lesion=False).fit(cases, cases.horses())
+    return Recipe(TrainingOptions(), base, learns_surgical_lesion=False).fit(cases)
 
 
 def one_draw(seed):
     """The base gets half of the horses. The clinic gets the rest, with a third of their deaths."""
     random, cases = np.random.default_rng(seed), bundled_cases()
-    half = held_out_folds(cases.lived, cases.horses(), 2, seed)[0]
+    half = held_out_folds(cases.lived, cases.horses, 2, seed)[0]
     base = fit(cases[half])
     clinic = cases[~half & ((cases.lived == 1) | (random.random(len(cases)) < 1 / 3))]
-    arrival = random.permutation(len(clinic))[clinic.horses()]
+    arrival = random.permutation(len(cases))[clinic.horses]
     is_early = arrival <= np.sort(arrival)[CLINIC_CASES - 1]
     early, later = clinic[is_early], clinic[~is_early]
     models = [base, fit(early), fit(early, base)]

@@ -168,7 +168,7 @@ def prepare(folder, cases):
             subprocess.run([*install, "--compile-bytecode", *wanted], check=True)
             installed.touch()
         (work := folder / name).mkdir()
-        np.save(work / "x.npy", np.nan_to_num(cases.values))
+        np.save(work / "x.npy", np.nan_to_num(cases.values[:, :21]))
         np.save(work / "y.npy", cases.lived)
         subprocess.run(
             [python, PEERS / "pipeline.py", name], cwd=work, check=True, capture_output=True

@@ -21,7 +21,7 @@ import httpx
 
 from benchmarks.load import load
 from benchmarks.report import print_table
-from colicast_data.bundled import bundled_cases
+from colicast_data.colic.bundled import bundled_cases
 from colicast_service.store.versions import Store
 from tests.harness import AUTH, colicast, s3_server, wait_for
 from tests.horses import as_csv, by_name, named_cases, varied

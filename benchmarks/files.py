@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.commands import run
 from benchmarks.report import print_table, save_chart
-from colicast_data.bundled import bundled_cases
+from colicast_data.colic.bundled import bundled_cases
 from tests.harness import COLICAST, ROOT
 from tests.horses import as_csv, named_cases, varied
 

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.report import print_table, save_chart
-from colicast_data.bundled import bundled_cases
-from colicast_model.explanation import explain
-from colicast_model.fitting import Recipe
-from colicast_model.options import TrainingOptions
+from colicast_data.colic.bundled import bundled_cases
+from colicast_model.predictor.explanation import explain
 from colicast_model.regression.loss import log_odds, sigmoid
+from colicast_model.training.fitting import Recipe
+from colicast_model.training.options import TrainingOptions
 
 DRAWS = 200
 
 
 def fit(cases, base=None, c=None):
     recipe = Recipe(TrainingOptions(c=c), base, learns_surgical_lesion=False)
-    return recipe.fit(cases, cases.horses())
+    return recipe.fit(cases)
 
 
 def one_draw(truth, seed, clinic_cases=0):

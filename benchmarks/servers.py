@@ -16,8 +16,8 @@ import numpy as np
 from benchmarks.contenders import CEILING, OTHERS, OURS, prepare
 from benchmarks.load import encoded, load
 from benchmarks.report import print_table, save_chart
-from colicast_data.bundled import bundled_cases
-from colicast_model.model import bundled_model
+from colicast_data.colic.bundled import bundled_cases
+from colicast_model.version import bundled_model
 
 ROUNDS, SECONDS, CONNECTIONS = 5, 3, 32
 CASES = bundled_cases()

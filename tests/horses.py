@@ -2,13 +2,22 @@
 
 import csv
 import io
+import json
 from dataclasses import replace
 
 import numpy as np
 
-from colicast_data.bundled import bundled_cases
-from colicast_data.findings import FINDINGS, NAMES, Graded
+from colicast_data.codebook.findings import Graded
+from colicast_data.colic.bundled import bundled_cases
+from colicast_data.colic.findings import COLIC
+from colicast_data.limits import UNLIMITED
+from colicast_data.reading.options import CaseOptions
+from colicast_data.reading.sources.opening import File
+from colicast_model.operations.evaluate import evaluate
+from colicast_model.operations.options import TrainOptions
+from colicast_model.operations.train import train
 
+FINDINGS, NAMES, COLUMN = COLIC.findings, COLIC.names, COLIC.column
 SEVEN = [
     *("age", "pulse", "respiratory_rate", "mucous_membrane"),
     *("capillary_refill_time", "pain", "packed_cell_volume"),
@@ -24,7 +33,9 @@ def by_name(row):
 
 
 def as_values(row):
-    return [int(value) if value.is_integer() else value for value in np.nan_to_num(row).tolist()]
+    return [
+        int(value) if value.is_integer() else value for value in np.nan_to_num(row[:21]).tolist()
+    ]
 
 
 def only(cases, names):
@@ -45,6 +56,26 @@ def as_csv(records):
     return text.getvalue().encode()
 
 
+def as_file(cases):
+    """Return cases as a source for an operation, with their horses' numbers and any lesions."""
+    horses = named_cases(cases)
+    for row, horse in enumerate(horses):
+        horse |= {"hospital_number": int(cases.horses[row]) + 1, "visit": row}
+        if not np.isnan(lesion := cases.surgical_lesion[row]):
+            horse["surgical_lesion"] = int(lesion)
+    return File(io.BytesIO(json.dumps(horses).encode()))
+
+
+def trained(cases=None, named_base=None, active=None, **options):
+    return train(
+        [] if cases is None else [as_file(cases)], TrainOptions(**options), named_base, active
+    )
+
+
+def evaluated(model, cases, **options):
+    return evaluate(model, [as_file(cases)], CaseOptions(**options), UNLIMITED)
+
+
 def clinic(count, seed=0):
     """Return a clinic's sheet of seven findings. A larger count adds to the same cases."""
     cases = only(bundled_cases(), SEVEN)
@@ -62,4 +93,4 @@ def varied(count, seed=0):
             values[:] = nudged.clip(max(finding.low, 0.1), finding.high)
         if finding.name != "age":
             values[random.random(count) < 0.05] = np.nan
-    return replace(cases, patient=np.arange(count).astype(str).astype(object))
+    return replace(cases, horses=np.arange(count))

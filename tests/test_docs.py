@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from colicast_data import cells
-from colicast_data.findings import FIELDS, Measured
+from colicast_data.codebook.findings import Measured
+from colicast_data.colic.findings import COLIC
 from tests.harness import ROOT, TOKEN
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -54,12 +54,16 @@ def test_every_link_leads_somewhere():
     assert [target for page, target in links if not (page.parent / target).exists()] == []
 
 
+def levels_of(field):
+    return ", ".join([field.codes, *(level.label for level in field.levels if level.between)])
+
+
 def findings_table():
     lines = ["| # | Name | Meaning | Values | Other headings |", "| --- | --- | --- | --- | --- |"]
-    for position, field in enumerate(FIELDS, 1):
-        values = cells.ranges(field) if isinstance(field, Measured) else cells.codebook(field)
+    for position, field in enumerate(COLIC.fields.values(), 1):
+        values = field.ranges if isinstance(field, Measured) else levels_of(field)
         row = [
-            position if field.group else "",
+            position if position <= 21 else "",
             f"`{field.name}`",
             field.title,
             values,

@@ -10,7 +10,22 @@ from tests.harness import ROOT
 # Each folder, and the imports that would point the wrong way from it.
 FORBIDDEN = {
     "data/colicast_data": ("colicast_model", "colicast_service", "fastapi", "starlette", "sklearn"),
-    "model/colicast_model": ("colicast_service", "fastapi", "starlette", "colicast_data.files"),
+    "model/colicast_model": (
+        "colicast_service",
+        "fastapi",
+        "starlette",
+    ),
+    "model/colicast_model/regression": (
+        "colicast_data.codebook",
+        "colicast_data.colic",
+        "colicast_data.reading",
+    ),
+    "data/colicast_data/formats": (
+        "colicast_data.codebook",
+        "colicast_data.colic",
+        "colicast_data.reading",
+    ),
+    "model/colicast_model/predictor": ("colicast_model.training", "colicast_model.operations"),
     "service/colicast_service/cli": ("colicast_service.http", "fastapi", "starlette"),
     "service/colicast_service/http": ("colicast_service.cli",),
     "service/colicast_service/store": ("colicast_service.http", "colicast_service.cli"),

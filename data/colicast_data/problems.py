@@ -4,35 +4,95 @@ import json
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from itertools import islice
-from typing import NamedTuple
+from typing import Annotated, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
 
 MAX_LISTED = 20
+"""How many faults of single cells a refusal lists. Doubts are all listed."""
 _MAX_SHOWN = 40
 
+Place = tuple[str | int, ...]
 
-class Problem(NamedTuple):
-    """One fault, in the shape of an entry of FastAPI's 422 answer."""
 
-    loc: tuple[str | int, ...]
+class Choice(TypedDict):
+    """One way to settle a doubt: send the input again with this option."""
+
+    title: str
+    option: str
+    value: str
+
+
+class Problem(TypedDict):
+    """One fault or doubt, in the shape of an entry of FastAPI's 422 answer."""
+
+    loc: Sequence[str | int]
     msg: str
-    type: str = "value_error"
+    type: Annotated[str, Field(description="`ambiguous` marks a doubt.")]
+    cause: NotRequired[Annotated[str, Field(description="`msg` without the place.")]]
+    count: NotRequired[Annotated[int, Field(description="How many rows a doubt is about.")]]
+    choices: NotRequired[list[Choice]]
 
 
 class BadInputError(ValueError):
-    """The input cannot be used. Only the first problems are ever worked out."""
+    """The input cannot be used. `problems` names each place and cause."""
 
-    def __init__(self, problems: Iterable[Problem] | str) -> None:
-        if isinstance(problems, str):
-            problems = [Problem(("body",), problems)]
-        self.problems = list(islice(problems, MAX_LISTED))
-        super().__init__(self.problems)
+    def __init__(self, faults: Iterable[Problem] | str, doubts: Sequence[Problem] = ()) -> None:
+        if isinstance(faults, str):
+            faults = [Problem(loc=("body",), msg=faults, type="value_error")]
+        self.problems = [*doubts, *islice(faults, MAX_LISTED)]
+        super().__init__((), self.problems)
 
     def __str__(self) -> str:
-        return "\n".join(problem.msg for problem in self.problems)
+        lines = []
+        for problem in self.problems:
+            choices = [f"  {c['option']}={c['value']!r}" for c in problem.get("choices", [])]
+            lines += [problem["msg"], *choices]
+        return "\n".join(lines)
 
 
 class TooLargeError(ValueError):
     """The input is past a stated limit."""
+
+
+def problem_at(place: Place, cause: str, kind: str = "value_error", part: str = "body") -> Problem:
+    """Name a place in a JSON document, or an option, as a program would write it."""
+    place = tuple(printable(step[:60]) if isinstance(step, str) else step for step in place)
+    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
+    message = f"{path.lstrip('.') or part}: {cause}"
+    return Problem(loc=(part, *place), msg=message, type=kind, cause=cause)
+
+
+def problem_in(row: int | None, heading: str | None, cause: str) -> Problem:
+    """Name a table's row, its column, or both, as a spreadsheet shows them."""
+    steps: dict[str | int, str] = {} if row is None else {row: f"row {row}"}
+    if heading is not None:
+        steps[printable(heading.strip()[:100])] = f"column {shown(heading.strip())}"
+    message = f"{', '.join(steps.values())}: {cause}" if steps else cause
+    return Problem(loc=("body", *steps), msg=message, type="value_error", cause=cause)
+
+
+def doubt(
+    heading: str | None, cause: str, choices: Iterable[Choice] = (), count: int | None = None
+) -> Problem:
+    problem = problem_in(None, heading, cause)
+    problem["type"], problem["choices"] = "ambiguous", list(choices)
+    if count is not None:
+        problem["count"] = count
+    return problem
+
+
+def choice(title: str, option: str, value: str) -> Choice:
+    return Choice(title=title, option=option, value=value)
+
+
+def bad_option(name: str, value: str, cause: str) -> BadInputError:
+    return BadInputError([problem_at((name,), f"{shown(value)} {cause}", part="query")])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def shown(value: object) -> str:
@@ -51,6 +111,6 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def suggestion(word: str, known: Sequence[str]) -> str:
+def suggestion(word: str, known: Iterable[str]) -> str:
     nearest = get_close_matches(word[:_MAX_SHOWN].lower(), known, n=1)
     return f' Did you mean "{nearest[0]}"?' if nearest else ""

@@ -8,13 +8,16 @@ import hashlib
 import io
 import pickle
 import pickletools
+from os import PathLike
+from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from colicast_data.problems import printable
-from colicast_model.model import Version
+from colicast_model.migrations import from_format_1
+from colicast_model.version import Version
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 2**20
 
 _VERSION = TypeAdapter(Version)
@@ -31,7 +34,7 @@ _PLAIN = _STRINGS | {
 
 
 class ArtifactError(ValueError):
-    """The file is not a model that this release can use. The message completes "The file ..."."""
+    """The file is not a model that this release can use. The message follows the file's name."""
 
 
 def dumps(version: Version) -> bytes:
@@ -58,13 +61,25 @@ def loads(content: bytes) -> Version:
     ):
         raise ArtifactError("is damaged: its checksum does not match")
     try:
-        return _VERSION.validate_python(document)
+        return _VERSION.validate_python(
+            from_format_1(document) if document["format"] == 1 else document
+        )
+    except (LookupError, TypeError, AttributeError):
+        raise ArtifactError("is not a valid model of format 1") from None
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         raise ArtifactError(
             printable(f"is not a valid model: {place}: {first['msg']}"[:300])
         ) from None
+
+
+def read(path: str | PathLike[str]) -> Version:
+    with Path(path).open("rb") as file:
+        try:
+            return loads(file.read(MAX_BYTES + 1))
+        except ArtifactError as error:
+            raise ArtifactError(f"{printable(str(path))} {error}.") from None
 
 
 def _sha256(content: bytes) -> str:

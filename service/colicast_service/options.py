@@ -1,20 +1,18 @@
-"""The options of each operation: its query string over HTTP, and its flags on the command line."""
+"""An operation's options, with the choice of a version that only a door with a store can make."""
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from colicast_data.reading_options import ReadingOptions
-from colicast_model.options import TrainingOptions
+from colicast_data.reading.options import CaseOptions
+from colicast_model.operations.options import PredictOptions
 
 
-class EvaluateOptions(ReadingOptions):
+class _OfAVersion(BaseModel):
     version: str | None = Field(None, description="Use this version, not the active one.")
 
 
-class PredictOptions(EvaluateOptions):
-    explain: bool = Field(
-        False, description="Add each finding's contribution, an interval, and what to examine next."
-    )
+class PredictQuery(_OfAVersion, PredictOptions):
+    pass
 
 
-class TrainOptions(ReadingOptions, TrainingOptions):
+class EvaluateQuery(_OfAVersion, CaseOptions):
     pass

@@ -5,9 +5,14 @@ import io
 import numpy as np
 import openpyxl
 
-from colicast_data.files.table import Table
+from colicast_data.colic.findings import COLIC
 from colicast_data.limits import UNLIMITED
-from colicast_data.reading_options import ReadingOptions
+from colicast_data.reading.cases.labelled import read_cases
+from colicast_data.reading.options import CaseOptions
+from colicast_data.reading.sources.opening import File
+from colicast_model.operations.options import PredictOptions
+from colicast_model.operations.predict import predict
+from colicast_model.version import bundled_model
 
 CLINIC = [
     [
@@ -43,19 +48,26 @@ def workbook(*sheets, change=lambda sheet: None):
     return file.getvalue()
 
 
-def opened(content, limits=UNLIMITED, labelled=False, **options):
-    content = content.encode() if isinstance(content, str) else content
-    return Table(io.BytesIO(content), ReadingOptions(**options), limits, labelled=labelled)
+def file_of(content):
+    return File(io.BytesIO(content.encode() if isinstance(content, str) else content))
+
+
+def opened(content, limits=UNLIMITED, **options):
+    return predict(bundled_model(), file_of(content), PredictOptions(**options), limits)
 
 
 def read(content, **options):
-    """Return the table's values, and the message of every fault."""
-    table = opened(content, **options)
-    blocks = list(table)
-    faults = [
-        problem.msg
-        for rows in blocks
-        for row in np.flatnonzero(rows.faulty)
-        for problem in table.problems(rows, row)
-    ]
-    return np.concatenate([rows.records.values for rows in blocks]), faults
+    """Return the table's values, and the message of every bad row."""
+    predictions = opened(content, **options)
+    blocks = list(predictions)
+    faults = [error for block in blocks for error in predictions.errors(block).values()]
+    return np.concatenate([block.records.values for block in blocks]), faults
+
+
+def labelled(*contents, **options):
+    files = list(map(file_of, contents))
+    return read_cases(files, COLIC, CaseOptions(**options), UNLIMITED, frozenset())
+
+
+def cases_of(content, **options):
+    return labelled(content, **options).cases

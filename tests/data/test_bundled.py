@@ -1,14 +1,22 @@
+from pathlib import Path
+
+import joblib
 import numpy as np
 import pytest
 
-from colicast_data.bundled import are_public, bundled_cases, published_values, splits_among
-from colicast_data.findings import COLUMN, FINDINGS, Measured
-from tests.horses import clinic
+from colicast_data.colic.bundled import (
+    are_public,
+    bundled,
+    bundled_cases,
+    published_values,
+    splits_among,
+)
+from tests.horses import COLUMN, clinic
 
 
 def test_the_cases_are_as_published():
     cases = bundled_cases()
-    assert (len(cases), cases.skipped, len(bundled_cases("train"))) == (366, 2, 299)
+    assert (len(cases), bundled().skipped, len(bundled_cases("train"))) == (366, 2, 299)
     assert cases.lived.mean() == pytest.approx(0.615, abs=0.001)
     assert (cases.values[:, COLUMN["age"]] == 2).sum() == 28
 
@@ -25,25 +33,9 @@ def test_protein_in_grams_per_litre_is_converted():
     assert np.nanmax(bundled_cases().values[:, column]) <= 15
 
 
-def test_the_ranges_of_two_units_never_overlap():
-    two_units = [f for f in FINDINGS if isinstance(f, Measured) and f.second_unit]
-    assert two_units
-    for finding in two_units:
-        low, high = map(finding.second_unit.from_main, (finding.low, finding.high))
-        assert low > finding.high or high < finding.low
-
-
-def test_rows_are_one_horse_through_any_chain_of_number_and_record():
-    cases = bundled_cases()[np.array([0, 1, 1, 2, 3])]
-    cases.patient[:] = ["a", "a", "b", "b", ""]
-    assert len(set(cases.horses()[:4])) == 1
-    assert len(set(cases.horses())) == 2
-
-
-def test_identical_sparse_rows_are_different_horses():
-    cases = clinic(1)[np.array([0, 0])]
-    cases.patient[:] = ""
-    assert cases.horses().tolist() == [0, 1]
+def test_the_hash_is_the_one_that_format_1_stored():
+    stored = joblib.load(Path(__file__).parents[1] / "model" / "format-1" / "initial.joblib")
+    assert bundled_cases().digest() == stored["card"]["data_hash"]
 
 
 def test_the_hash_ignores_order_and_sees_an_outcome():

@@ -12,10 +12,11 @@ import xlsxwriter
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
+from colicast_data.codebook.templates import workbook_template
+from colicast_data.colic.findings import COLIC
 from colicast_data.formats.opening import grids_of
 from colicast_data.limits import UNLIMITED, Limits
 from colicast_data.problems import BadInputError, TooLargeError
-from colicast_data.templates import workbook_template
 from tests.data.test_formats import grid_from, rows_of
 
 SHOWN = [
@@ -206,7 +207,7 @@ def test_the_repeats_of_an_ods_file_count_towards_the_limit(libreoffice):
 
 @pytest.mark.parametrize("ending", ["xlsx", "ods"])
 def test_a_template_that_libreoffice_saved_reads_as_it_was_filled_in(libreoffice, ending):
-    book = openpyxl.load_workbook(io.BytesIO(workbook_template()))
+    book = openpyxl.load_workbook(io.BytesIO(workbook_template(COLIC)))
     headings = [cell.value for cell in book.active[1]]
     typed = {"id": "00731", "rectal_temp": 38.5, "pulse": "=22*4", "outcome": "lived"}
     book.active.append([typed.get(heading) for heading in headings])

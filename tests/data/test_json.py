@@ -3,10 +3,16 @@ import json
 import numpy as np
 import pytest
 
-from colicast_data.findings import COLUMN
-from colicast_data.json_records import to_cases, to_records
-from colicast_data.json_requests import read_request
+from colicast_data.colic.findings import COLIC
+from colicast_data.limits import UNLIMITED
 from colicast_data.problems import BadInputError
+from colicast_data.reading.cases.labelled import read_cases
+from colicast_data.reading.options import CaseOptions
+from colicast_data.reading.sources.opening import request_in
+from colicast_model.operations.options import PredictOptions
+from colicast_model.operations.predict import predict
+from colicast_model.version import bundled_model
+from tests.horses import COLUMN
 
 VALUES = [2, 1, 38.5, 66, 28, 3, 3, 0, 2, 5, 4, 4, 0, 0, 0, 3, 5, 45, 8.4, 0, 0]
 
@@ -16,7 +22,15 @@ def with_value(position, value):
 
 
 def records(body, codes=False):
-    return to_records(read_request(body.encode()), codes)
+    options = PredictOptions(codes=codes)
+    request = request_in(body.encode(), options, UNLIMITED)
+    (block,) = predict(bundled_model(), request, options, UNLIMITED).refused_at_a_fault()
+    return block.records
+
+
+def labelled(body):
+    request = request_in(body.encode(), CaseOptions(), UNLIMITED)
+    return read_cases([request], COLIC, CaseOptions(), UNLIMITED, frozenset())
 
 
 @pytest.mark.parametrize(
@@ -67,7 +81,7 @@ def test_numbers_are_codes_only_when_asked():
         (json.dumps(VALUES), (0,), "2 is not a horse"),
         (json.dumps({"features": VALUES[:20]}), ("features",), "20 values, and 21"),
         (json.dumps([[*VALUES, 1]]), (0,), "22 values, and 21"),
-        ('{"pulse": true}', ("pulse",), "true is not a number in 15-250"),
+        ('{"pulse": true}', ("pulse",), '"true" is not a number in 15-250'),
         (with_value(3, True), ("features", 3), "true is not a number"),
         (with_value(9, 2.5), ("features", 9), "2.5 is not a code of pain"),
         ('{"pulse": 1e999}', ("pulse",), "infinity is outside 15-250"),
@@ -77,11 +91,11 @@ def test_numbers_are_codes_only_when_asked():
         ('{"pain": "awful"}', ("pain",), "alert, depressed"),
         ('{"puls": 60}', ("puls",), 'Did you mean "pulse"'),
         ('{"age": 9}', ("age",), "age_years"),
-        ('{"age": "9"}', ("age",), "?codes=true"),
+        ('{"age": "9"}', ("age",), "codes=true"),
         ('{"capillary_refill_time": "0.3"}', ("capillary_refill_time",), "is a number"),
         ('{"age": "young", "age_years": 9}', ("age_years",), "disagrees with age young"),
         ('{"instances": [{"pulse": 60}, {"pulse": 660}]}', ("instances", 1, "pulse"), "660"),
-        ('{"instances": [{"pulse": []}]}', ("instances", 0, "pulse"), "a list is not"),
+        ('{"instances": [{"pulse": []}]}', ("instances", 0, "pulse"), '"[]" is not a number'),
         (json.dumps({"features": VALUES, "pulse": 60}), (), "not both"),
         ("[" * 10_000, (), "nested too deeply"),
     ],
@@ -90,9 +104,10 @@ def test_numbers_are_codes_only_when_asked():
 def test_a_refusal_names_the_place_and_the_cause(body, place, words):
     with pytest.raises(BadInputError) as refusal:
         records(body)
-    (problem,) = refusal.value.problems
-    assert problem.loc == ("body", *place)
-    assert words in problem.msg
+    problem, *others = refusal.value.problems
+    assert not others or body == json.dumps(VALUES)
+    assert problem["loc"] == ("body", *place)
+    assert words in problem["msg"]
 
 
 def test_at_most_twenty_problems_are_listed_and_values_are_shortened():
@@ -106,8 +121,8 @@ def test_at_most_twenty_problems_are_listed_and_values_are_shortened():
 def test_outcomes_come_from_records_or_from_labels():
     horses = [{"pulse": 40, "outcome": "Discharged"}, VALUES, {"pulse": 90, "outcome": np.nan}]
     body = json.dumps({"instances": horses, "labels": [None, -1, None]})
-    cases = to_cases(read_request(body.encode()), codes=False)
-    assert (cases.lived.tolist(), cases.skipped) == ([1, 0], 1)
+    read = labelled(body)
+    assert (read.cases.lived.tolist(), read.skipped) == ([1, 0], 1)
 
 
 @pytest.mark.parametrize(
@@ -116,4 +131,4 @@ def test_outcomes_come_from_records_or_from_labels():
 def test_bad_labels_are_refused(labels, words):
     body = json.dumps({"instances": [{"pulse": 40, "outcome": "lived"}], "labels": labels})
     with pytest.raises(BadInputError, match=words):
-        to_cases(read_request(body.encode()), codes=False)
+        labelled(body)

@@ -7,12 +7,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from colicast_data import templates
-from colicast_data.bundled import bundled_cases
-from colicast_data.files.labelled import read_cases
-from colicast_data.findings import COLUMN, MEASURES, NAMES
-from tests.data.tables import CLINIC, opened, read, text, workbook
-from tests.horses import as_values, by_name
+from colicast_data.codebook import templates
+from colicast_data.colic.bundled import bundled_cases
+from colicast_data.colic.findings import COLIC
+from tests.data.tables import CLINIC, cases_of, opened, read, text, workbook
+from tests.horses import COLUMN, NAMES, as_values, by_name
 
 EXPECTED = [
     {
@@ -102,7 +101,7 @@ def test_every_form_of_a_sheet_reads_the_same(form):
 def test_text_survives_its_encoding(encoding, name, rows_before):
     content = "pulse,horse\n" + "60,Max\n" * rows_before + f"70,{name}"
     *_, last = opened(content.encode(encoding))
-    assert last.block.columns[1][-1].as_py() == name
+    assert last.rows.columns[1][-1].as_py() == name
 
 
 @pytest.mark.parametrize(
@@ -126,6 +125,7 @@ def test_text_survives_its_encoding(encoding, name, rows_before):
             "age",
             2,
         ),
+        ("Pain,Reflux\nNone,None\n", "pain", 1),
         ("Reflux (mL)\n500\n", "nasogastric_reflux", 3),
         ("Peritoneal protein (g/L)\n12\n", "abdomo_protein", 1.2),
         ("pulse,reflux\n60,None\n", "nasogastric_reflux", 1),
@@ -149,11 +149,11 @@ def test_headings_and_cells_are_read_as_people_write_them(content, finding, valu
 @pytest.mark.parametrize("note", ["CRT ≥3", "✓", "HR ↑", "½ dose", "µg", "→→→"])
 def test_utf_8_is_never_taken_for_another_encoding(note):
     (rows,) = opened(f"Name,HR,Notes\nBob,88,{note}")
-    assert rows.block.columns[2][0].as_py() == note
+    assert rows.rows.columns[2][0].as_py() == note
 
 
 def test_every_label_stands_for_itself_among_measurements():
-    for finding, measure in MEASURES.items():
+    for finding, measure in COLIC.measures.items():
         values, _ = read("\n".join([measure.field.name, *finding.labels]))
         assert [by_name(row)[finding.name] for row in values] == finding.labels
 
@@ -164,8 +164,8 @@ def test_an_assigned_column_keeps_the_unit_in_its_heading():
 
 
 def test_a_name_is_the_id_only_where_there_is_no_other():
-    assert opened("Horse,HR\nBella,60\n").position["id"] == 0
-    assert opened("Horse,Case,HR\nBella,7,60\n").position["id"] == 1
+    assert opened("Horse,HR\nBella,60\n").interpretation.id == 0
+    assert opened("Horse,Case,HR\nBella,7,60\n").interpretation.id == 1
 
 
 def test_numbers_that_never_repeat_are_read_like_any_others():
@@ -186,8 +186,8 @@ def test_rows_keep_their_order_and_numbers_across_blocks():
 
 def test_the_answer_lists_what_was_and_was_not_read():
     table = opened("Heart beats,HR,Vet\n60,61,A\n", column=["heart beats=pulse"], ignore=["hr"])
-    assert table.columns.read == {"Heart beats": "pulse"}
-    assert table.columns.not_read == ["HR", "Vet"]
+    assert table.interpretation.columns().read == {"Heart beats": "pulse"}
+    assert table.interpretation.columns().not_read == ["HR", "Vet"]
 
 
 def test_a_lone_column_can_be_assigned():
@@ -221,7 +221,7 @@ def public_rows(layout, count):
 )
 @pytest.mark.parametrize("count", [1, 30])
 def test_the_public_layouts_need_no_option(layout, save, count):
-    cases = read_cases(opened(save(public_rows(layout, count)), labelled=True))
+    cases = cases_of(save(public_rows(layout, count)))
     np.testing.assert_equal(cases.values, bundled_cases().values[:count])
     assert cases.lived.all()
 
@@ -232,7 +232,7 @@ def test_a_bad_first_row_of_a_public_layout_is_named_not_dropped(layout):
     rows[0][4:8] = ["#DIV/0!"] * 4
     values, faults = read(text(rows))
     assert len(values) == 10
-    assert [fault[:6] for fault in faults] == ["row 1,"] * 4
+    assert [fault[:6] for fault in faults] == ["row 1,"]
 
 
 @pytest.mark.parametrize(
@@ -251,7 +251,7 @@ def test_each_public_file_gives_the_bundled_probabilities(samples, version, name
     content, bundled = (samples / "colic" / name).read_bytes(), bundled_cases(split)
     values, faults = read(content)
     assert (len(values), faults) == (rows, [])
-    cases, score = read_cases(opened(content, labelled=True)), version.predictor.score
+    cases, score = cases_of(content), version.predictor.score
     np.testing.assert_equal(score(cases.values).survival, score(bundled.values).survival)
     np.testing.assert_equal(cases.lived, bundled.lived)
 
@@ -269,11 +269,14 @@ def test_the_playground_file_has_four_labels_from_other_findings(samples):
 
 
 def test_a_filled_in_template_is_read_whole():
-    book = openpyxl.load_workbook(io.BytesIO(templates.workbook_template()))
-    lists = [rule.formula1 for rule in book.active.data_validations.dataValidation]
-    assert '"normal,warm,cool,cold"' in lists
-    book.active.append([EXPECTED[0].get(heading) for heading in templates.HEADINGS])
+    book = openpyxl.load_workbook(io.BytesIO(templates.workbook_template(COLIC)))
+    lists = {rule.formula1 for rule in book.active.data_validations.dataValidation} - {None}
+    offered = [
+        [cell.value for (cell,) in book["Levels"][cells.partition("!")[2]]] for cells in lists
+    ]
+    assert ["normal", "warm", "cool", "cold"] in offered
+    book.active.append([EXPECTED[0].get(heading) for heading in templates.headings_of(COLIC)])
     book.save(file := io.BytesIO())
     assert by_name(read(file.getvalue())[0][0]) == EXPECTED[0]
-    assert opened(file.getvalue()).columns.not_read == []
-    assert set(NAMES) < set(templates.csv_template().decode().split(","))
+    assert opened(file.getvalue()).interpretation.columns().not_read == []
+    assert set(NAMES) < set(templates.csv_template(COLIC).decode().split(","))

@@ -9,10 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from colicast_data.files.labelled import read_cases
 from colicast_data.limits import REQUEST_LIMITS
 from colicast_data.problems import BadInputError, TooLargeError
-from tests.data.tables import CLINIC, opened, read, text, workbook
+from tests.data.tables import CLINIC, cases_of, labelled, opened, read, text, workbook
 from tests.data.test_reading import FORMS, public_rows
 
 
@@ -67,15 +66,16 @@ def test_a_doubtful_file_gets_a_message_that_names_the_cause(content, options, w
         ("HR,Pain\n660,mild\n60,mild\n", 'row 2, column "HR": 660 is outside 15-250 beats/min'),
         ("HR,Pain\n60,mild\n\n#DIV/0!,mild\n", 'row 4, column "HR": "#DIV/0!" is not a number'),
         (workbook([["HR"], [60], ["#DIV/0!"]]), 'row 3, column "HR": "#DIV/0!" is not a number'),
-        (workbook([["HR"], [60], ["=A2+1"]]), 'row 3, column "HR": "=A2+1" is not a number'),
+        (
+            workbook([["HR"], [60], ["=A2+1"]]),
+            'row 3, column "HR": "=A2+1" is a formula with no result',
+        ),
         ("HR,Pain,Age\n60,mild,adult\n60,mild\n", "row 3: it has 2 cells"),
         ("HR,Temp\n60,38.5\n60,38,5\n", "row 3: it has 3 cells"),
         ("Horse,HR\nMax,60\nStar,\n", "row 3: no finding"),
         ("Horse,HR\nMax,60\nTotal,60\n", "row 3: it sums up other rows"),
         ("Date,Horse,HR\n1/1,Max,60\n,Average,60\n", "row 3: it sums up other rows"),
         ("Gut sounds\nnormal\nnormal ↓\n", 'row 3, column "Gut sounds"'),
-        ("Pain,Reflux\nsevere,>1 L\nNone,None\n", 'row 3, column "Pain": "None" is not a level'),
-        ("Pain,Reflux\nMild,None\nNone,None\n", 'row 3, column "Pain": "None" is not a level'),
         (
             json.dumps([[*row[: 21 - i], "1"] for i, row in enumerate(public_rows("textbook", 2))]),
             "row 2: it has 21",
@@ -100,12 +100,12 @@ def test_one_bad_row_is_named_and_the_other_is_read(content, fault):
         ("HR,Survived (yes 0; no 1)\n60,0\n90,1\n", 'key "yes 0"'),
         ("HR\n60\n", "No column holds the outcome"),
         ("HR,Outcome\n60,\n", "None of the 1 rows"),
-        ("HR,Outcome\n660,lived\n60,maybe\n", r'(?s)row 2, column "HR".*row 3, column "Outcome"'),
+        ("HR,Outcome\n660,lived\n60,maybe\n", r'(?s)column "Outcome": "maybe".*row 2, column "HR"'),
     ],
 )
 def test_labelled_cases_are_refused_whole(content, words):
     with pytest.raises(BadInputError, match=words):
-        read_cases(opened(content, labelled=True))
+        cases_of(content)
 
 
 @pytest.mark.parametrize(
@@ -119,8 +119,8 @@ def test_labelled_cases_are_refused_whole(content, words):
     ],
 )
 def test_outcomes_are_read_and_rows_without_one_are_counted(content, column):
-    cases = read_cases(opened(content, labelled=True, column=column))
-    assert (cases.lived.tolist(), cases.skipped) == ([1, 0], 1)
+    read = labelled(content, column=column)
+    assert (read.cases.lived.tolist(), read.skipped) == ([1, 0], 1)
 
 
 def test_limits_hold_for_what_is_packed_inside_a_file():
@@ -171,4 +171,4 @@ def test_a_mangled_file_is_read_or_refused_and_never_crashes(content, edits):
     with suppress(BadInputError, TooLargeError):
         values, _ = read(content, limits=REQUEST_LIMITS)
         assert not ((values <= 0) | (values > 250)).any()
-        read_cases(opened(content, labelled=True))
+        cases_of(content)

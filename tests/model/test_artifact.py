@@ -6,15 +6,12 @@ import joblib
 import numpy as np
 import pytest
 
-from colicast_data.bundled import bundled_cases
-from colicast_data.json_records import to_records
-from colicast_data.json_requests import read_request
+from colicast_data.colic.bundled import bundled_cases
 from colicast_model import artifact
 from colicast_model.artifact import ArtifactError
-from colicast_model.options import TrainingOptions
-from colicast_model.training import train
+from tests.horses import trained
 
-FORMAT_1 = Path(__file__).with_name("format-1.joblib")
+FORMAT_1 = Path(__file__).with_name("format-1") / "initial.joblib"
 CONTENT = FORMAT_1.read_bytes()
 
 
@@ -23,20 +20,11 @@ def dumped(document):
     return file.getvalue()
 
 
-def test_a_format_1_artifact_still_gives_its_answers():
-    version = artifact.loads(CONTENT)
-    horse = b'{"pulse": 88, "mucous_membrane": "pale_cyanotic", "pain": "severe_pain"}'
-    scores = version.predictor.score(to_records(read_request(horse), codes=False).values)
-    assert scores.survival[0] == pytest.approx(0.290445703, abs=1e-9)
-    assert scores.surgical_lesion[0] == pytest.approx(0.833985490, abs=1e-9)
-    assert version.card.cases == 366
-
-
 @pytest.mark.parametrize(
     "options", [{"c": 1}, {"encoding": "raw", "imputation": "zero", "penalty": "none"}]
 )
 def test_a_saved_and_loaded_model_gives_the_same_answers(options):
-    version, values = train(None, TrainingOptions(**options)), bundled_cases().values
+    version, values = trained(**options).version, bundled_cases().values
     loaded = artifact.loads(artifact.dumps(version))
     np.testing.assert_equal(loaded.predictor.score(values)[:2], version.predictor.score(values)[:2])
     assert loaded.card == version.card
@@ -69,7 +57,7 @@ def repeating_lists():
     [
         (CONTENT[:5000], "cut short"),
         (CONTENT + b"x", "checksum"),
-        (dumped({"format": 2}), "format 2, newer"),
+        (dumped({"format": 3}), "format 3, newer"),
         (dumped([1, 2]), "no format number"),
         (dumped({"format": 1, "weights": np.ones(3)}), "Python object"),
         (repeating_lists(), "Python object"),

@@ -127,7 +127,7 @@ def test_grouping_by_name_names_no_horse(text_of):
 
 @both_forms
 def test_a_card_of_the_first_release_is_shown(text_of):
-    card = joblib.load(Path(__file__).with_name("format-1.joblib"))["card"]
+    card = joblib.load(Path(__file__).with_name("format-1") / "initial.joblib")["card"]
     text = text_of(Subject(audit=Audit(**card), version="old", limits=card["limits"]))
     assert "stored without a verdict" in text
     for figures in (card, card["surgical_lesion"]):

@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 
 from benchmarks import accuracy, adaptation, intervals
-from colicast_data.bundled import bundled_cases
-from colicast_data.findings import COLUMN, FINDINGS, Graded
-from colicast_model.explanation import explain
-from colicast_model.fitting import Recipe
-from colicast_model.options import TrainingOptions
+from colicast_data.codebook.findings import Graded
+from colicast_data.colic.bundled import bundled_cases
+from colicast_model.predictor.explanation import explain
 from colicast_model.regression.loss import log_odds, margins_of, sigmoid
-from tests.horses import only
+from colicast_model.training.fitting import Recipe
+from colicast_model.training.options import TrainingOptions
+from tests.horses import COLUMN, FINDINGS, only
 from tests.strategies import records
 
 CASES = bundled_cases()
@@ -17,13 +17,16 @@ CASES = bundled_cases()
 # From the best outlook to the worst, written out apart from the encoding.
 WORSENING = {
     "rectal_temp": [38, 38.5, 37, 40, 35],
-    "pulse": [30, 60, 100, 240],
+    "pulse": [40, 60, 100, 240],
     "respiratory_rate": [10, 40, 140],
     "temp_of_extremities": ["normal", "cool", "cold"],
     "peripheral_pulse": ["normal", "reduced", "absent"],
-    "mucous_membrane": ["normal_pink", "pale_pink", "pale_cyanotic", "dark_cyanotic"],
+    "mucous_membrane": [
+        *("normal_pink", "bright_pink", "pale_pink", "pale_cyanotic", "bright_red"),
+        *("cyanotic", "dark_cyanotic"),
+    ],
     "capillary_refill_time": ["less_3_sec", "more_3_sec"],
-    "pain": ["alert", "mild_pain", "severe_pain", "extreme_pain"],
+    "pain": ["alert", "mild_pain", "moderate_pain", "depressed", "severe_pain", "extreme_pain"],
     "peristalsis": ["normal", "hypomotile", "absent"],
     "abdominal_distention": ["none", "slight", "moderate", "severe"],
     "nasogastric_tube": ["none", "slight", "significant"],
@@ -31,8 +34,8 @@ WORSENING = {
     "nasogastric_reflux_ph": [3, 7],
     "rectal_exam_feces": ["normal", "decreased", "absent"],
     "abdomen": ["normal", "distend_large", "distend_small"],
-    "packed_cell_volume": [38, 10, 50, 80],
-    "total_protein": [7, 12, 5, 2.5],
+    "packed_cell_volume": [38, 25, 50, 80],
+    "total_protein": [7, 9, 5, 2.5],
     "abdomo_appearance": ["clear", "cloudy", "serosanguinous"],
     "abdomo_protein": [1, 4, 10],
 }
@@ -40,7 +43,7 @@ WORSENING = {
 
 @pytest.fixture(scope="module", params=["conditional", "mean", "zero"])
 def predictor(request):
-    return Recipe(TrainingOptions(imputation=request.param)).fit(CASES, CASES.horses())
+    return Recipe(TrainingOptions(imputation=request.param)).fit(CASES)
 
 
 @given(records)
@@ -67,7 +70,7 @@ def test_a_missing_value_scores_as_the_training_mean_or_zero(imputation):
     options = TrainingOptions(encoding="raw", imputation=imputation)
     horses, pulse = CASES.values[[0, 0]], COLUMN["pulse"]
     horses[:, pulse] = np.nan, np.nanmean(CASES.values[:, pulse]) * (imputation == "mean")
-    missing, filled = Recipe(options).fit(CASES, CASES.horses()).score(horses).survival
+    missing, filled = Recipe(options).fit(CASES).score(horses).survival
     assert missing == pytest.approx(filled)
 
 
@@ -78,7 +81,7 @@ def test_contributions_sum_to_the_log_odds(predictor, record):
     assert why.baseline + why.contributions.sum() == pytest.approx(
         log_odds(scores.survival), abs=1e-9
     )
-    assert not why.contributions[0, np.isnan(record)].any()
+    assert not why.contributions[0, np.isnan(record) | scores.design.set_aside[0]].any()
     assert not why.potential[0, ~np.isnan(record)].any()
     assert why.interval[0, 0] < scores.survival[0] < why.interval[0, 1]
 

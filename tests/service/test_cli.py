@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from colicast_data.bundled import bundled_cases
+from colicast_data.colic.bundled import bundled_cases
 from tests.data.tables import CLINIC, text
 from tests.harness import COLICAST, ROOT
 from tests.horses import as_csv, clinic, named_cases

@@ -1,15 +1,9 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
-import numpy as np
 import pytest
 
-from colicast_data.bundled import bundled_cases
-from colicast_data.schema import EXAMPLE
-from colicast_service.options import TrainOptions
-from colicast_service.store import publishing
-from colicast_service.store.versions import Store
+from colicast_service.http.shapes import EXAMPLE
 from tests.harness import AUTH, wait_for
 from tests.horses import as_csv, as_values, clinic, named_cases, varied
 
@@ -106,50 +100,3 @@ def test_a_worker_keeps_its_model_through_damage(server, store):
     (store / "initial.joblib").write_bytes(b"")
     assert served(server.client) == "initial"
     assert "initial.joblib" in server.client.get("/health").json()["detail"]
-
-
-def publish(store, cases, **options):
-    return publishing.publish(
-        Store(str(store)), publishing.prepare(cases, None, TrainOptions(**options), None)
-    )
-
-
-def test_ten_more_cases_activate_and_shuffled_outcomes_do_not(store):
-    assert publish(store, clinic(60)).active
-    grown = publish(store, clinic(70))
-    assert grown.active
-    shuffled = replace(clinic(70), lived=np.random.default_rng(0).permutation(clinic(70).lived))
-    refused = publish(store, shuffled)
-    assert "does not beat guessing" in refused.reason
-    assert f"models activate {refused.version}" in refused.reason
-    assert Store(str(store)).active_name() == grown.version
-
-
-@pytest.mark.parametrize(
-    ("cases", "options", "words"),
-    [
-        (
-            replace(bundled_cases(), lived=1 - bundled_cases().lived),
-            {"encoding": "raw"},
-            "look reversed",
-        ),
-        (clinic(60), {"base": "none", "c": 1e-6}, "worse on these cases"),
-        (None, {"c": 0.02}, "learned from the bundled cases"),
-        (clinic(49), {}, "fewer than half"),
-        (clinic(200), {"solver": "gradient-ascent"}, "solver=gradient-ascent"),
-        (clinic(100), {"activate": "never"}, "activate=never"),
-    ],
-)
-def test_a_likely_mistake_is_saved_but_does_not_replace_a_clinics_model(
-    store, cases, options, words
-):
-    active = publish(store, clinic(100), c=0.02).version
-    answer = publish(store, cases, **options)
-    assert words in answer.reason
-    assert Store(str(store)).active_name() == active
-    assert answer.version in Store(str(store)).names()
-    assert publish(store, cases, **options | {"activate": "always"}).active
-
-
-def test_the_textbooks_method_may_be_a_stores_first_version(tmp_path):
-    assert publish(tmp_path, None, solver="gradient-ascent").active

@@ -14,7 +14,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from colicast_data.problems import TooLargeError
-from colicast_data.schema import EXAMPLE
+from colicast_service.http.shapes import EXAMPLE
 from colicast_service.runtime.jobs import BusyError, Jobs, departure
 from tests import harness
 from tests.harness import AUTH, wait_for

@@ -7,12 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given, settings
 
-from colicast_data.bundled import bundled_cases
-from colicast_data.findings import NAMES
-from colicast_data.schema import EXAMPLE
+from colicast_data.colic.bundled import bundled_cases
+from colicast_service.http.shapes import EXAMPLE
 from tests.data.tables import CLINIC, text, workbook
 from tests.harness import AUTH
-from tests.horses import as_csv, as_values, by_name, named_cases
+from tests.horses import NAMES, as_csv, as_values, by_name, named_cases
 from tests.strategies import json_values, records
 
 HORSES = [by_name(row) for row in bundled_cases().values]
@@ -28,7 +27,7 @@ def test_one_horse_gets_the_whole_answer(client):
     assert 0.7 < answer.pop("surgical_lesion_probability") < 0.9
     assert answer == {
         "predicted_outcome": "died",
-        "imputed": [name for name in NAMES if name not in [*EXAMPLE, "total_protein"]],
+        "imputed": [name for name in NAMES[:21] if name not in [*EXAMPLE, "total_protein"]],
         "notes": ["total_protein was read as g/L"],
         "id": "00731",
         "model_version": "initial",

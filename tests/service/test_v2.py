@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from colicast_data.bundled import bundled_cases
+from colicast_data.colic.bundled import bundled_cases
 from tests.harness import ROOT
 
 INFER = "/v2/models/colic/infer"

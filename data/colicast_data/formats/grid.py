@@ -113,10 +113,3 @@ def check_width(columns: int) -> None:
         raise BadInputError(
             f"The table has {columns:,} columns. At most {MOST_COLUMNS:,} are read."
         )
-
-
-def text_of(value: object) -> str:
-    """Write a typed cell as a person would have typed it."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    return "" if value is None else str(value)

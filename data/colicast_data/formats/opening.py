@@ -2,19 +2,18 @@
 
 from typing import BinaryIO
 
-from colicast_data.files.json_tables import json_grid
 from colicast_data.formats.delimited import Meaning, delimited_grid, unpacked
 from colicast_data.formats.grid import Grid
 from colicast_data.formats.sniffing import START_BYTES, format_of
 from colicast_data.limits import Limits
 
 
-def grids_of(file: BinaryIO, limits: Limits, meaning: Meaning) -> list[Grid]:
-    """Return the file's one grid, or one for each sheet of a workbook."""
+def grids_of(file: BinaryIO, limits: Limits, meaning: Meaning) -> list[Grid] | None:
+    """Return the file's one grid, or one for each sheet. None for JSON, which holds records."""
     file.seek(0)
     match format_of(file.read(START_BYTES)):
         case "json":
-            return [json_grid(file, limits)]
+            return None
         case "delimited":
             return [unpacked(delimited_grid(file, limits, meaning))]
         case "workbook":

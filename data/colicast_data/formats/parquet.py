@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from colicast_data.formats.columns import text_of
 from colicast_data.formats.grid import (
     HEAD_ROWS,
     ROWS_IN_A_BLOCK,
@@ -16,7 +17,6 @@ from colicast_data.formats.grid import (
     Grid,
     bytes_of,
     check_width,
-    text_of,
 )
 from colicast_data.limits import Limits
 from colicast_data.problems import BadInputError, printable

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import BaseModel, Field
 
-from colicast_data.problems import BadInputError, Problem, shown
+from colicast_data.problems import bad_option
 from colicast_model.audit.calibration import ObservedExpected, observed_expected
 from colicast_model.audit.estimates import Estimates
 from colicast_model.audit.intervals import FEWEST_OF_AN_OUTCOME, count_horses, fewest_horses
@@ -37,10 +37,10 @@ def groups(estimates: Estimates, by: str, values: Sequence[str]) -> list[Group]:
         rows[value].append(row)
     if len(rows) > MAX_GROUPS:
         cause = (
-            f"{shown(by)} has {len(rows):,} different values, and the limit is {MAX_GROUPS:,} "
+            f"has {len(rows):,} different values, and the limit is {MAX_GROUPS:,} "
             "groups. Choose a column with a few values, or year."
         )
-        raise BadInputError([Problem(("query", "by"), cause)])
+        raise bad_option("by", by, cause)
     return [
         _group(estimates[np.array(rows[value])], by, value) for value in sorted(rows, key=_order)
     ]

@@ -3,11 +3,11 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from colicast_data.bundled import bundled_cases, published_values
+from colicast_data.colic.bundled import bundled_cases, published_values
 from colicast_model import LogisticRegression
 from colicast_model.audit.plots import COLOURS, GREY, panels
-from colicast_model.fitting import Recipe
-from colicast_model.options import TrainingOptions
+from colicast_model.training.fitting import Recipe
+from colicast_model.training.options import TrainingOptions
 
 _RUNS, _PASSES = 10, 500
 
@@ -24,7 +24,7 @@ def run() -> tuple[list[str], Figure]:
         errors.append(1 - model.fit(x_train, train.lived).score(x_test, test.lived))
     mean = float(np.mean(errors))
 
-    default = Recipe(TrainingOptions()).fit(train, train.horses())
+    default = Recipe(TrainingOptions()).fit(train)
     wrong = int(((default.score(test.values).survival > 0.5) != test.lived).sum())
     lines = [f"Run {number:2}: error {error:.1%}" for number, error in enumerate(errors, 1)]
     lines.append(f"The textbook's method, mean of {_RUNS} runs: error {mean:.1%}")

@@ -6,9 +6,11 @@ from typing import Any
 import click
 
 from colicast_data.problems import BadInputError, printable
+from colicast_model.artifact import ArtifactError
 from colicast_service.cli.examples import examples
 from colicast_service.cli.flags import outer_store_flag
 from colicast_service.cli.models import models
+from colicast_service.cli.refusals import describe_refusal
 from colicast_service.cli.score import evaluate, predict
 from colicast_service.cli.serve import serve
 from colicast_service.cli.train import train
@@ -20,8 +22,10 @@ class _Colicast(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except BadInputError as error:
+            raise click.ClickException(describe_refusal(error)) from None
         except (
-            BadInputError,
+            ArtifactError,
             StoreError,
             NoSuchVersionError,
             ConflictError,

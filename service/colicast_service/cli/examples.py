@@ -34,7 +34,7 @@ def examples(name: str | None, points: BinaryIO | None, out: Path) -> None:
     with needs_extra("plots", "This example"):
         example = import_module(f"colicast_model.examples.{name}")
     if points:
-        from colicast_data.files.points import read_points
+        from colicast_data.reading.points import read_points
 
         with files.rewindable(points) as file:
             lines, figure = example.run(read_points(file))

@@ -1,28 +1,47 @@
 """The files that commands read and write, and the progress bar over them."""
 
+import io
 import os
 import shutil
+import stat
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from colicast_data.cases import Cases
-from colicast_data.problems import BadInputError, printable
-from colicast_data.reading_options import Columns, ReadingOptions
+from colicast_data.reading.sources.opening import File
+from colicast_service.store.durable import write_checked
+
+if TYPE_CHECKING:
+    from colicast_model.audit.subject import Subject
 
 INPUT = click.File("rb")
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
+REPORT_ENDINGS = (".html", ".htm")
+
+report_flag = click.option("--report", type=OUTPUT, help="Write the audit as one .html file.")
 
 
-def check_output(out: Path | None, inputs: Iterable[BinaryIO], flag: str = "--out") -> None:
+def check_standard_output(file: BinaryIO) -> None:
+    """Refuse `>> input`, which would go on reading its own output."""
+    with suppress(io.UnsupportedOperation):
+        found = os.fstat(sys.stdout.fileno())
+        if stat.S_ISREG(found.st_mode) and os.path.samestat(found, os.fstat(file.fileno())):
+            raise click.UsageError("The output goes to the input file. Choose another.")
+
+
+def check_output(
+    out: Path | None, inputs: Iterable[BinaryIO], flag: str = "--out", endings: Collection[str] = ()
+) -> None:
     """Refuse, before any work, an output that cannot be written or that would replace an input."""
     if out is None:
         return
+    if endings and out.suffix.lower() not in endings:
+        raise click.BadParameter(f"End it with one of: {', '.join(endings)}.", param_hint=flag)
     if not out.parent.is_dir():
         raise click.BadParameter(f"The folder {out.parent} does not exist.", param_hint=flag)
     if out.exists() and any(os.path.samestat(out.stat(), os.fstat(f.fileno())) for f in inputs):
@@ -57,20 +76,22 @@ def progress(doing: str, file: BinaryIO | None = None) -> Iterator[Callable[[], 
         yield lambda: bar.update(task, completed=file.tell() if file else 0)
 
 
-def read_labelled(files: Iterable[BinaryIO], options: ReadingOptions) -> tuple[Cases, Columns]:
-    from colicast_data.files.labelled import read_cases
-    from colicast_data.files.table import Table
+@contextmanager
+def sources(files: Iterable[BinaryIO]) -> Iterator[list[File]]:
+    with ExitStack() as opened:
+        yield [File(opened.enter_context(rewindable(file)), _name(file)) for file in files]
 
-    parts, columns = [], Columns(read={}, not_read=[])
-    for given in files:
-        try:
-            with rewindable(given) as file, progress("Reading", file) as advance:
-                table = Table(file, options, labelled=True)
-                parts.append(read_cases(table, advance))
-        except BadInputError as error:
-            raise click.ClickException(f"{printable(str(given.name))}: {error}") from None
-        columns.read |= table.columns.read
-        columns.not_read += [
-            name for name in table.columns.not_read if name not in columns.not_read
-        ]
-    return Cases.joined(parts), columns
+
+def write_report(path: Path, subject: "Subject") -> None:
+    from colicast_model.audit.report import report
+
+    write_checked(path, report(subject).encode())
+
+
+def names_of(files: Iterable[BinaryIO]) -> str | None:
+    return ", ".join(Path(name).name for file in files if (name := _name(file))) or None
+
+
+def _name(file: BinaryIO) -> str:
+    name = str(getattr(file, "name", ""))
+    return "" if name.startswith("<") else name

@@ -67,8 +67,8 @@ def _flag(name: str, field: FieldInfo, variable: str | None) -> Callable[[Comman
     if kind is bool:
         spelling += f"/--no-{name}" if field.default else ""
         settings["is_flag"] = True
-    elif get_origin(kind) is Literal:
-        settings["type"] = click.Choice(get_args(kind))
+    elif literals := [k for k in (kind, *get_args(kind)) if get_origin(k) is Literal]:
+        settings["type"] = click.Choice(get_args(literals[0]))
     else:
         settings |= {"type": (get_args(kind) or [kind])[0], "multiple": get_origin(kind) is tuple}
     return click.option(

@@ -35,8 +35,9 @@ def show(version: str, as_json: bool, store: str | None) -> None:
     from colicast_service.cli.reports import describe_card
     from colicast_service.store.catalogue import card_of
 
-    card = card_of(open_store(store), version)
-    click.echo(card.model_dump_json(indent=2) if as_json else describe_card(card))
+    versions = open_store(store)
+    card, codebook = card_of(versions, version), versions.load(version).predictor.codebook
+    click.echo(card.model_dump_json(indent=2) if as_json else describe_card(card, codebook))
 
 
 @models.command()

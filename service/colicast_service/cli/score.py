@@ -4,20 +4,32 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
+from colicast_data.limits import UNLIMITED
+from colicast_data.reading.sources.opening import File
+from colicast_model import artifact
+from colicast_model.operations.evaluate import evaluate as evaluate_cases
+from colicast_model.operations.predict import predict as predict_horses
+from colicast_model.operations.reports import subject_of
+from colicast_model.version import Model, bundled_model
 from colicast_service.cli import files
 from colicast_service.cli.flags import flags_of, json_flag, open_store, parsed, store_flag
+from colicast_service.cli.reports import describe_evaluation, describe_scoring
 from colicast_service.extras import needs_extra
-from colicast_service.options import EvaluateOptions, PredictOptions
+from colicast_service.options import EvaluateQuery, PredictQuery
 from colicast_service.store.durable import replacing
 
-if TYPE_CHECKING:
-    from colicast_model.model import Model
-
 SOME_ROWS_FAILED = 3
+
+_model_flag = click.option(
+    "--model",
+    "model_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Use this model file, and no store.",
+)
 
 
 @click.command()
@@ -25,71 +37,84 @@ SOME_ROWS_FAILED = 3
 @click.option(
     "--out", type=files.OUTPUT, help="A .csv, .tsv, .xlsx, .parquet, .json or .jsonl file to write."
 )
-@flags_of(PredictOptions)
+@flags_of(PredictQuery)
+@_model_flag
 @store_flag
-def predict(file: BinaryIO, out: Path | None, store: str | None, **flags: Any) -> None:
+def predict(
+    file: BinaryIO, out: Path | None, model_file: Path | None, store: str | None, **flags: Any
+) -> None:
     """Score a table of horses, and print it as CSV with the answers added.
 
     FILE may be - for standard input. A row that cannot be read gets an error in place of a
     probability, and the exit status is then 3.
     """
-    from colicast_data.files.table import Table
     from colicast_data.formats.writing import WRITERS
-    from colicast_service.answers import Scorer
-    from colicast_service.cli.reports import describe_scoring
-    from colicast_service.scored_tables import ScoredTable
+    from colicast_model.operations.scored_tables import scored_table
 
-    options = parsed(PredictOptions, flags)
-    files.check_output(out, [file])
-    if (write := WRITERS.get(out.suffix.lower() if out else ".csv")) is None:
-        raise click.BadParameter(f"End it with one of: {', '.join(WRITERS)}.", param_hint="--out")
-    with files.rewindable(file) as source, files.progress("Scoring", source) as advance:
-        table = Table(source, options)
-        scored = ScoredTable(table, Scorer(_model(store, options.version)), options.explain)
+    options = parsed(PredictQuery, flags)
+    files.check_output(out, [file], endings=WRITERS)
+    files.check_standard_output(file)
+    model = _model(model_file, store, options.version)
+    with files.rewindable(file) as content, files.progress("Scoring", content) as advance:
+        predictions = predict_horses(model, File(content), options, UNLIMITED)
+        headings, blocks = scored_table(predictions)
 
-        def blocks() -> Iterator[Any]:
-            for block in scored.blocks():
+        def with_progress() -> Iterator[Any]:
+            for block in blocks:
                 advance()
                 yield block
 
         with replacing(out) if out else nullcontext(sys.stdout.buffer) as destination:
-            write(destination, scored.headings, blocks())
+            WRITERS[out.suffix.lower() if out else ".csv"](destination, headings, with_progress())
             destination.flush()
-    click.echo(describe_scoring(scored), err=True)
-    if scored.failed:
+    click.echo(describe_scoring(predictions), err=True)
+    if predictions.failed:
         sys.exit(SOME_ROWS_FAILED)
 
 
 @click.command()
-@click.argument("file", type=files.INPUT)
+@click.argument("tables", metavar="FILE...", nargs=-1, required=True, type=files.INPUT)
+@files.report_flag
 @click.option("--plot", type=files.OUTPUT, help="Draw ROC and calibration in a .png, .svg or .pdf.")
-@flags_of(EvaluateOptions)
+@flags_of(EvaluateQuery)
 @json_flag
+@_model_flag
 @store_flag
 def evaluate(
-    file: BinaryIO, plot: Path | None, as_json: bool, store: str | None, **flags: Any
+    tables: tuple[BinaryIO, ...],
+    report: Path | None,
+    plot: Path | None,
+    as_json: bool,
+    model_file: Path | None,
+    store: str | None,
+    **flags: Any,
 ) -> None:
-    """Report how well the model does on a table with outcomes."""
-    from colicast_model import evaluation
-    from colicast_service.cli.reports import describe_evaluation
-
-    options = parsed(EvaluateOptions, flags)
-    files.check_output(plot, [file], "--plot")
-    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise click.BadParameter("End it with .png, .svg or .pdf.", param_hint="--plot")
-    result = evaluation.evaluate(
-        _model(store, options.version), *files.read_labelled([file], options)
-    )
+    """Audit the model on a table with outcomes: can it be trusted on these horses?"""
+    options = parsed(EvaluateQuery, flags)
+    files.check_output(plot, tables, "--plot", (".png", ".svg", ".pdf"))
+    files.check_output(report, tables, "--report", files.REPORT_ENDINGS)
+    model = _model(model_file, store, options.version)
+    with files.sources(tables) as sources, files.progress("Evaluating"):
+        result = evaluate_cases(model, sources, options, UNLIMITED)
+    subject = subject_of(result, model.predictor.codebook, result.groups, files.names_of(tables))
+    if report:
+        files.write_report(report, subject)
     if plot:
         with needs_extra("plots", "--plot"):
             from colicast_model.audit.plots import assessment_figure
         with replacing(plot) as image:
             assessment_figure(result).savefig(image, format=plot.suffix[1:].lower())
-    click.echo(result.model_dump_json(indent=2) if as_json else describe_evaluation(result))
+    click.echo(
+        result.model_dump_json(indent=2)
+        if as_json
+        else describe_evaluation(subject, result.columns)
+    )
 
 
-def _model(place: str | None, version: str | None) -> "Model":
-    from colicast_model.model import bundled_model
-
+def _model(file: Path | None, place: str | None, version: str | None) -> Model:
+    if file and version:
+        raise click.UsageError("Give --model or --version, not both.")
+    if file:
+        return artifact.read(file)
     store = open_store(place)
     return store.load(version or "active") if version or store.names() else bundled_model()

@@ -19,7 +19,7 @@ from colicast_service.http.errors import REFUSALS, response_to
 from colicast_service.http.guards import Guards
 from colicast_service.http.middleware import Front
 from colicast_service.http.openapi import with_bodies_and_examples
-from colicast_service.http.routes import downloads, findings, models, predict, status, v2
+from colicast_service.http.routes import downloads, models, predict, status, v2
 from colicast_service.http.worker import Worker
 from colicast_service.runtime.log import AccessLog, finish_writing
 from colicast_service.runtime.metrics import Metrics
@@ -79,7 +79,7 @@ def create_app(launch: Launch) -> ASGIApp:
         exception_handlers=dict.fromkeys(REFUSALS, _refuse),
     )
     app.state.worker = worker
-    for module in (predict, v2, models, findings, status, downloads):
+    for module in (predict, v2, models, status, downloads):
         app.include_router(module.router)
     app.mount("/page", downloads.page_files)
     routes_alone = app.openapi

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
-from colicast_data.problems import BadInputError, Problem, TooLargeError, printable, shown
+from colicast_data.problems import BadInputError, Problem, TooLargeError, problem_at, shown
 from colicast_service.runtime.jobs import AbandonedError, BusyError
 from colicast_service.store.errors import (
     ConflictError,
@@ -49,14 +49,8 @@ class Refusal(BaseModel):
     detail: str
 
 
-class Fault(BaseModel):
-    loc: list[str | int]
-    msg: str
-    type: str
-
-
 class InputRefusal(BaseModel):
-    detail: list[Fault]
+    detail: list[Problem]
 
 
 class InferenceError(BaseModel):
@@ -81,7 +75,7 @@ def response_to(error: Exception, path: str) -> Response:
     detail: object = str(error)
     headers: dict[str, str] = {}
     if isinstance(error, BadInputError):
-        status, detail = 422, [problem._asdict() for problem in error.problems]
+        status, detail = 422, error.problems
     elif isinstance(error, HTTPException):
         status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
     else:
@@ -96,9 +90,9 @@ def response_to(error: Exception, path: str) -> Response:
 
 def _option_problem(error: dict[str, Any]) -> Problem:
     """FastAPI's own answer echoes the input whole, which may not even be valid JSON."""
-    place = tuple(printable(step[:60]) if isinstance(step, str) else step for step in error["loc"])
+    part, *place = error["loc"]
     if error["type"] == "extra_forbidden":
         cause = "this option is not known here. /docs lists the options."
     else:
         cause = f"{shown(error['input'])} does not fit. {error['msg']}."
-    return Problem(place, f"{place[-1]}: {cause}", error["type"])
+    return problem_at(tuple(place), cause, error["type"], part)

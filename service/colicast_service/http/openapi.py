@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from colicast_data.schema import EXAMPLE, Batch, Horse
 from colicast_service.http.routes.models import VersionChoice
+from colicast_service.http.shapes import EXAMPLE, Batch, Horse
 from colicast_service.http.tensors import MODEL_NAME, InferenceRequest
 
 _VALUES = [2, 1, 38.5, 66, 28, 3, 3, 0, 2, 5, 4, 4, 0, 0, 0, 3, 5, 45, 8.4, 0, 0]

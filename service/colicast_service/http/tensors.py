@@ -1,32 +1,25 @@
 """The messages of the Open Inference Protocol: a tensor of findings in, tensors of answers out."""
 
-from collections.abc import Iterator
 from itertools import chain
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired, get_args
 
 import numpy as np
 import orjson
-from pydantic import Field, StrictFloat, StrictInt, Tag, TypeAdapter
+from pydantic import Field, StrictInt, TypeAdapter
 from typing_extensions import TypedDict
 
 from colicast_data.arrays import Floats
-from colicast_data.findings import NAMES, POSITIONAL
-from colicast_data.json_records import row_problems
-from colicast_data.json_requests import check_size, validate_json
+from colicast_data.codebook.codebook import POSITIONAL
+from colicast_data.formats.json_documents import check_size, parse, validated
 from colicast_data.limits import REQUEST_LIMITS
-from colicast_data.problems import BadInputError, Problem
-from colicast_data.records import Records, check, positional_entries
-from colicast_data.schema import FORM_NAMES
-from colicast_model.model import Model
-from colicast_model.predictor_tally import tally
-from colicast_service.http.work import Reply
+from colicast_data.problems import BadInputError, shown
+from colicast_data.reading.sources.requests import numbers_of
+from colicast_service.http.replies import AS_IT_CAME, Reply
 
-MODEL_NAME = "colic"
-_TYPES: dict[str, np.dtype[Any]] = {"FP32": np.dtype("<f4"), "FP64": np.dtype("<f8")}
-
-_Flat = Annotated[list[StrictFloat | None], Field(fail_fast=True), Tag(FORM_NAMES[0])]
-_Nested = Annotated[list[_Flat], Field(fail_fast=True), Tag(FORM_NAMES[2])]
 _Output = Literal["survival_probability", "surgical_lesion_probability"]
+
+MODEL_NAME, INPUT, OUTPUTS = "colic", "findings", get_args(_Output)
+_TYPES: dict[str, np.dtype[Any]] = {"FP32": np.dtype("<f4"), "FP64": np.dtype("<f8")}
 
 
 class InputTensor(TypedDict):
@@ -34,7 +27,7 @@ class InputTensor(TypedDict):
     shape: Annotated[list[StrictInt], Field(min_length=2, max_length=2)]
     datatype: Literal["FP32", "FP64"]
     parameters: NotRequired[dict[str, Any] | None]
-    data: NotRequired[Annotated[_Flat | _Nested, Field(union_mode="left_to_right")]]
+    data: NotRequired[Annotated[list[Any], Field(description="Numbers, flat or in rows.")]]
 
 
 class RequestedOutput(TypedDict):
@@ -68,28 +61,41 @@ class InferenceResponse(TypedDict):
 _REQUEST = TypeAdapter(InferenceRequest)
 
 
-def infer(body: bytes, json_length: int, model: Model) -> Reply:
+class Tensor(NamedTuple):
+    horses: Floats
+    request: InferenceRequest
+
+
+def read(body: bytes, json_length: int) -> Tensor:
     """`body` is JSON up to `json_length`, and then the bytes of a binary tensor, if any."""
     check_size(header := body[:json_length], REQUEST_LIMITS)
-    request: InferenceRequest = validate_json(_REQUEST, header)
-    records = _records(_values(request["inputs"][0], body[json_length:]))
-    scores = model.predictor.score(records.values)
-    available: dict[_Output, Floats] = {"survival_probability": scores.survival}
-    if scores.surgical_lesion is not None:
-        available["surgical_lesion_probability"] = scores.surgical_lesion
-    names = [output["name"] for output in request.get("outputs") or []] or list(available)
-    if absent := set(names) - available.keys():
-        raise BadInputError(f"Version {model.name} has no output {min(absent)}.")
-    shape = [len(scores.survival)]
-    answer: dict[str, object] = {"model_name": MODEL_NAME, "model_version": model.name}
-    if request.get("id") is not None:
-        answer["id"] = request["id"]
-    answer["outputs"] = [
-        {"name": name, "shape": shape, "datatype": "FP64", "data": available[name]}
-        for name in names
-    ]
-    content = orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY)
-    return Reply(content, tally(scores.survival, np.isnan(records.values), NAMES))
+    request = validated(_REQUEST, parse(header))
+    return Tensor(_values(request["inputs"][0], body[json_length:]), request)
+
+
+def reply(tensor: Tensor, version: str, available: dict[str, Floats]) -> Reply:
+    """Answer with the outputs that were asked for, in binary where that was."""
+    request, outputs, binary = tensor.request, [], []
+    all_binary = (request.get("parameters") or {}).get("binary_data_output", False)
+    everything: list[Any] = [{"name": name} for name in available]
+    for wanted in request.get("outputs") or everything:
+        if (values := available.get(wanted["name"])) is None:
+            raise BadInputError(f"Version {version} has no output {wanted['name']}.")
+        output = {"name": wanted["name"], "shape": values.shape, "datatype": "FP64"}
+        if (wanted.get("parameters") or {}).get("binary_data", all_binary):
+            binary.append(values.astype(_TYPES["FP64"]).tobytes())
+            output["parameters"] = {"binary_data_size": values.nbytes}
+        else:
+            output["data"] = values
+        outputs.append(output)
+    answer = {"model_name": MODEL_NAME, "model_version": version, "outputs": outputs}
+    if (own_id := request.get("id")) is not None:
+        answer["id"] = own_id
+    header = orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY)
+    if not binary:
+        return Reply(header)
+    length = {"Inference-Header-Content-Length": str(len(header))}
+    return Reply(b"".join([header, *binary]), media_type=AS_IT_CAME, headers=length)
 
 
 def _values(tensor: InputTensor, binary: bytes) -> Floats:
@@ -106,29 +112,21 @@ def _values(tensor: InputTensor, binary: bytes) -> Floats:
             )
         values = np.frombuffer(binary, dtype)
     else:
-        data: list[Any] = tensor["data"]
-        if data and isinstance(data[0], list) and all(len(row) == POSITIONAL for row in data):
+        data = tensor["data"]
+        if len(data) == shape[0] and all(
+            type(row) is list and len(row) == POSITIONAL for row in data
+        ):
             data = list(chain.from_iterable(data))
         if len(data) != count or isinstance(data[0], list):
             raise BadInputError(
                 f"The data of findings must be {shape[0]} rows of {POSITIONAL} values."
             )
-        values = np.fromiter(data, np.float64, count)
-    with np.errstate(all="ignore"):
-        values = values.astype(np.float64, copy=False).reshape(shape)
+        if (numbers := numbers_of(data)) is None:
+            at = next(i for i, value in enumerate(data) if numbers_of([value]) is None)
+            raise BadInputError(f"inputs[0].data[{at}]: {shown(data[at])} is not a number or null.")
+        values = numbers
+    if dtype.itemsize == 4:
         # As FP32, 89.6 is 89.599998, which is out of range. No finding has more than four decimals.
-        return values.round(4) if dtype.itemsize == 4 else values
-
-
-def _records(values: Floats) -> Records:
-    records = check(positional_entries(values))
-
-    def problems() -> Iterator[Problem]:
-        for row in np.flatnonzero(records.faulty).tolist():
-            yield from row_problems(
-                values[row].tolist(), ("findings", row), records, row, codes=True
-            )
-
-    if records.faulty.any():
-        raise BadInputError(problems())
-    return records
+        with np.errstate(all="ignore"):
+            values = values.astype(np.float64).round(4)
+    return values.reshape(shape)

@@ -1,40 +1,26 @@
 """What a body holds, told from its content: clients often send no content type, or a wrong one."""
 
 import io
-import re
 from typing import NamedTuple
 
+from colicast_data.formats.json_documents import Document
+from colicast_data.limits import REQUEST_LIMITS
 from colicast_data.problems import BadInputError
-
-SMALL_BODY = 512 * 1024
-_JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*[\[{]")
-_ONE_WORD = re.compile(rb"[^\x00-\x20,;]{0,100}")
-_FEW_BRACKETS = 2100
+from colicast_data.reading.options import ReadingOptions
+from colicast_data.reading.sources.opening import File, Source, request_in
 
 
 class Upload(NamedTuple):
     body: bytes
     content_type: str
 
-    @property
-    def is_json(self) -> bool:
-        """A word or an empty body is no table, and gets the better message as JSON."""
-        return bool(_JSON_START.match(self.body) or _ONE_WORD.fullmatch(self.body))
+    def request(self, options: ReadingOptions) -> Document | None:
+        return request_in(self.body, options, REQUEST_LIMITS)
 
-    @property
-    def is_light(self) -> bool:
-        """Whether it is JSON that a worker can answer within a few hundredths of a second."""
-        body = self.body
-        return (
-            len(body) <= SMALL_BODY
-            and self.is_json
-            and (len(body) < _FEW_BRACKETS or body.count(b"[") + body.count(b"{") <= _FEW_BRACKETS)
-        )
-
-    def file(self) -> io.BytesIO:
+    def source(self, options: ReadingOptions) -> Source:
         if self.content_type.lower().startswith("multipart/form-data"):
-            return io.BytesIO(self._form_file())
-        return io.BytesIO(self.body)
+            return File(io.BytesIO(self._form_file()))
+        return self.request(options) or File(io.BytesIO(self.body))
 
     def _form_file(self) -> bytes:
         """Starlette's form parser would run on the event loop, and spool patient data to disk."""

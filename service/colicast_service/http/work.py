@@ -1,97 +1,79 @@
-"""From a request's body to its answer. These run in the worker or, if heavy, in a child process."""
+"""From a body to a reply, through one operation. A worker hands these to a child process."""
 
 import io
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Iterator
 
-import orjson
+import numpy as np
 
-from colicast_data.cases import Cases
-from colicast_data.findings import NAMES
-from colicast_data.json_records import to_cases, to_records
-from colicast_data.json_requests import JsonLinesError, JsonRequest, check_size, read_request
+from colicast_data.arrays import Floats
+from colicast_data.formats.json_documents import Document
 from colicast_data.limits import REQUEST_LIMITS
-from colicast_data.reading_options import Columns, ReadingOptions
-from colicast_model.evaluation import Evaluation, evaluate
-from colicast_model.model import Model, Version
-from colicast_model.predictor_tally import Tally, tally
-from colicast_service.answers import Answer, BatchAnswer, Scorer
+from colicast_model.operations.evaluate import evaluate
+from colicast_model.operations.options import PredictOptions, TrainOptions
+from colicast_model.operations.predict import Predictions, predict
+from colicast_model.operations.train import Trained, train
+from colicast_model.version import Model, Version
+from colicast_service.http import tensors
+from colicast_service.http.replies import AS_IT_CAME, CSV, Reply, report_reply
 from colicast_service.http.uploads import Upload
-from colicast_service.options import PredictOptions, TrainOptions
-from colicast_service.store import publishing
+from colicast_service.options import EvaluateQuery
+
+_NO_OPTIONS = PredictOptions()
 
 
-class Reply(NamedTuple):
-    content: bytes
-    tally: Tally
-    media_type: str = "application/json"
+def predicted(upload: Upload, model: Model, options: PredictOptions, wanted: str | None) -> Reply:
+    predictions = predict(model, upload.source(options), options, REQUEST_LIMITS)
+    if wanted is None or (grid := predictions.table.grid) is None:
+        return Reply(b"".join(predictions.json()), predictions.tally)
+    from colicast_data.formats.writing import write_delimited, writer_like
+    from colicast_model.operations.scored_tables import scored_table
 
-
-def answer_horses(
-    request: JsonRequest, scorer: Scorer, codes: bool = False, explained: bool = False
-) -> tuple[list[Answer], Tally]:
-    answers = scorer.answer(to_records(request, codes), explained)
-    objects = answers.objects()
-    for answer, horse in zip(objects, request.horses, strict=True):
-        if isinstance(horse, dict) and "id" in horse:
-            answer["id"] = horse["id"]
-    if request.path is None:
-        version = scorer.model.name
-        for answer in objects:
-            answer["model_version"] = version
-    return objects, tally(answers.survival, answers.missing, NAMES)
-
-
-def predict_json(request: JsonRequest, scorer: Scorer, options: PredictOptions) -> Reply:
-    answers, counts = answer_horses(request, scorer, options.codes, options.explain)
-    batch = BatchAnswer(model_version=scorer.model.name, predictions=answers)
-    return Reply(orjson.dumps(answers[0] if request.path is None else batch), counts)
-
-
-def predict_upload(upload: Upload, model: Model, options: PredictOptions, as_csv: bool) -> Reply:
-    if request := _json_request(upload, options):
-        return predict_json(request, Scorer(model), options)
-    from colicast_data.files.table import Table
-    from colicast_data.formats.writing import write_delimited
-    from colicast_service.scored_tables import ScoredTable
-
-    scored = ScoredTable(
-        Table(upload.file(), options, REQUEST_LIMITS), Scorer(model), options.explain
+    write, ending = (write_delimited, ".csv") if wanted == CSV else (writer_like(grid), grid.ending)
+    write(file := io.BytesIO(), *scored_table(predictions))
+    name = (
+        {"Content-Disposition": f'attachment; filename="scored{ending}"'}
+        if wanted == AS_IT_CAME
+        else None
     )
-    if as_csv:
-        write_delimited(file := io.BytesIO(), scored.headings, scored.blocks())
-        return Reply(file.getvalue(), scored.tally, "text/csv")
-    batch = BatchAnswer(
-        model_version=model.name, predictions=list(scored.objects()), columns=scored.table.columns
+    return Reply(file.getvalue(), predictions.tally, wanted, name)
+
+
+def evaluated(upload: Upload, model: Model, options: EvaluateQuery, as_report: bool) -> Reply:
+    evaluation = evaluate(model, [upload.source(options)], options, REQUEST_LIMITS)
+    return (
+        report_reply(evaluation, model)
+        if as_report
+        else Reply(evaluation.model_dump_json().encode())
     )
-    return Reply(orjson.dumps(batch, default=dict), scored.tally)
 
 
-def evaluate_upload(upload: Upload, model: Model, options: ReadingOptions) -> Evaluation:
-    cases, columns = _cases(upload, options)
-    return evaluate(model, cases, columns)
+def trained(
+    upload: Upload, options: TrainOptions, base: Version | None, active: Version | None
+) -> Trained:
+    return train(
+        [upload.source(options)] if upload.body else [], options, base, active, REQUEST_LIMITS
+    )
 
 
-def train_upload(upload: Upload, options: TrainOptions, base: Version | None) -> publishing.Trained:
-    cases, columns = _cases(upload, options) if upload.body else (None, None)
-    return publishing.prepare(cases, columns, options, base)
+def inferred(body: bytes, json_length: int, model: Model) -> Reply:
+    tensor = tensors.read(body, json_length)
+    predictions = tensor_predictions(tensor, model)
+    return tensor_reply(tensor, predictions, list(chances(predictions)))
 
 
-def _json_request(upload: Upload, options: ReadingOptions) -> JsonRequest | None:
-    if upload.is_json and not options.are_for_a_table:
-        check_size(upload.body, REQUEST_LIMITS)
-        with suppress(JsonLinesError):
-            request = read_request(upload.body)
-            REQUEST_LIMITS.check(horses=len(request.horses))
-            return request
-    return None
+def tensor_predictions(tensor: tensors.Tensor, model: Model) -> Predictions:
+    return predict(model, Document(tensor.horses, (tensors.INPUT,)), _NO_OPTIONS, REQUEST_LIMITS)
 
 
-def _cases(upload: Upload, options: ReadingOptions) -> tuple[Cases, Columns | None]:
-    if request := _json_request(upload, options):
-        return to_cases(request, options.codes), None
-    from colicast_data.files.labelled import read_cases
-    from colicast_data.files.table import Table
+def chances(predictions: Predictions) -> Iterator[list[Floats]]:
+    for _, _, answers in predictions.refused_at_a_fault():
+        yield [answers.survival] + (
+            [] if answers.surgical_lesion is None else [answers.surgical_lesion]
+        )
 
-    table = Table(upload.file(), options, REQUEST_LIMITS, labelled=True)
-    return read_cases(table), table.columns
+
+def tensor_reply(
+    tensor: tensors.Tensor, predictions: Predictions, blocks: list[list[Floats]]
+) -> Reply:
+    outputs = dict(zip(tensors.OUTPUTS, np.concatenate(blocks, axis=1), strict=False))
+    return tensors.reply(tensor, predictions.model.name, outputs)._replace(tally=predictions.tally)

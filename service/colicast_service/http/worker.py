@@ -1,20 +1,29 @@
 """What the routes of one worker share, and how they ask for it."""
 
+import asyncio
 import os
 import secrets
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from starlette.concurrency import run_in_threadpool
 
-from colicast_service.answers import Scorer
+from colicast_model.version import Model
 from colicast_service.http.exchange import Exchange
+from colicast_service.options import PredictQuery
 from colicast_service.runtime.active_model import Serving
 from colicast_service.runtime.batcher import Batcher
 from colicast_service.runtime.jobs import Jobs
 from colicast_service.runtime.metrics import Metrics
-from colicast_service.store.versions import ACTIVE, Store
+from colicast_service.store.versions import Store
+
+Step = TypeVar("Step")
+
+LARGEST_PARSED_HERE = 2 * 2**20
+"""Parsing cannot be paused, and this much JSON holds up other requests for a fiftieth of a second.
+A larger body goes to a child process."""
+_BATCHES_AT_ONCE = 32
 
 
 class Worker:
@@ -24,12 +33,29 @@ class Worker:
         self.batcher = Batcher(self.serving, metrics)
         self.uploads = Jobs("uploads", running=2, waiting=14, seconds=120)
         self.trainings = Jobs("trainings", running=1, waiting=3, seconds=600)
+        self.queries_seen: dict[bytes, PredictQuery] = {b"": PredictQuery()}
+        """The options of `/predict` that FastAPI has read, by their query string."""
+        self._batches = 0
 
-    async def scorer(self, version: str | None) -> Scorer:
-        current = self.serving.current()
-        if version in (None, ACTIVE, current.model.name):
-            return current
-        return Scorer(await run_in_threadpool(self.store.load, version))
+    async def model(self, version: str | None) -> Model:
+        return await self.serving.fetched(version) or self.serving.at_hand(version)
+
+    @property
+    def has_room(self) -> bool:
+        """Whether to take up another batch here, where each holds its parsed body in memory."""
+        return self._batches < _BATCHES_AT_ONCE
+
+    async def in_turns(self, steps: Iterator[Step]) -> list[Step]:
+        """Work through a batch a block at a time, and answer other requests in between."""
+        self._batches += 1
+        try:
+            done = []
+            for step in steps:
+                done.append(step)
+                await asyncio.sleep(0)
+            return done
+        finally:
+            self._batches -= 1
 
 
 async def _worker(request: Request) -> Worker:

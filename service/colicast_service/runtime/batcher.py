@@ -5,52 +5,76 @@ A table of thirty takes hardly longer than a table of one. No request waits on a
 
 import asyncio
 from functools import cached_property
+from typing import NamedTuple
 
-import orjson
-
-from colicast_data.json_requests import JsonRequest
-from colicast_data.schema import Instance
-from colicast_service.http.work import answer_horses
+from colicast_data.formats.json_documents import Document
+from colicast_data.limits import REQUEST_LIMITS
+from colicast_data.problems import BadInputError, Place
+from colicast_data.reading.sources.requests import request_problem
+from colicast_model.operations.predict import Answer, predict
+from colicast_model.version import Model
+from colicast_service.options import PredictQuery
 from colicast_service.runtime.active_model import Serving
 from colicast_service.runtime.metrics import Metrics
 
-_Waiting = tuple[Instance, asyncio.Future[bytes]]
+
+class _Table(NamedTuple):
+    """The horses that wait with the same options."""
+
+    options: PredictQuery
+    model: Model | None
+    horses: list[object]
+    askers: list[tuple[asyncio.Future[Answer], Place]]
 
 
 class Batcher:
     def __init__(self, serving: Serving, metrics: Metrics) -> None:
         self._serving, self._metrics = serving, metrics
-        self._waiting: list[_Waiting] = []
+        self._waiting: dict[tuple[int, Model | None], _Table] = {}
 
     @cached_property
     def _loop(self) -> asyncio.AbstractEventLoop:
         return asyncio.get_running_loop()
 
-    def answer(self, horse: Instance) -> asyncio.Future[bytes]:
+    def answer(
+        self, horse: object, options: PredictQuery, model: Model | None, place: Place = ()
+    ) -> asyncio.Future[Answer]:
+        """With no `model`, the one that the options name is looked up once for the whole table.
+
+        `place` is where the horse stands in its request, for a refusal to name.
+        """
         if not self._waiting:
             # One turn more lets the requests that are already read, but not yet started, join in.
             self._loop.call_soon(self._loop.call_soon, self._flush)
-        future: asyncio.Future[bytes] = self._loop.create_future()
-        self._waiting.append((horse, future))
+        if (table := self._waiting.get(key := (id(options), model))) is None:
+            table = self._waiting[key] = _Table(options, model, [], [])
+        future: asyncio.Future[Answer] = self._loop.create_future()
+        table.horses.append(horse)
+        table.askers.append((future, place))
         return future
 
     def _flush(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        if wanted := [entry for entry in waiting if not entry[1].cancelled()]:
-            self._answer(wanted)
+        waiting, self._waiting = self._waiting, {}
+        for table in waiting.values():
+            try:
+                self._answer(table)
+            except Exception as error:
+                for future, _ in table.askers:
+                    if not future.done():
+                        future.set_exception(error)
 
-    def _answer(self, waiting: list[_Waiting]) -> None:
-        request = JsonRequest([horse for horse, _ in waiting], path=None)
-        try:
-            answers, tally = answer_horses(request, self._serving.current())
-        except Exception as error:
-            if len(waiting) == 1:
-                waiting[0][1].set_exception(error)
+    def _answer(self, table: _Table) -> None:
+        model = table.model or self._serving.at_hand(table.options.version)
+        predictions = predict(model, Document(table.horses, None), table.options, REQUEST_LIMITS)
+        for horse, (future, place), answer in zip(
+            table.horses, table.askers, predictions.each(), strict=True
+        ):
+            if future.cancelled():
+                continue
+            if isinstance(answer, dict):
+                future.set_result(answer)
             else:
-                # Halve the table until the faulty horse stands alone and gets its own error.
-                self._answer(waiting[: len(waiting) // 2])
-                self._answer(waiting[len(waiting) // 2 :])
-            return
-        self._metrics.count_horses(tally)
-        for (_, future), answer in zip(waiting, answers, strict=True):
-            future.set_result(orjson.dumps(answer))
+                future.set_exception(
+                    BadInputError(request_problem(place, horse, f) for f in answer)
+                )
+        self._metrics.count_horses(predictions.tally)

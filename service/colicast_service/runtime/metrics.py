@@ -13,7 +13,7 @@ from pathlib import Path
 
 import orjson
 
-from colicast_model.predictor_tally import NO_HORSES, Tally
+from colicast_model.predictor.tally import NO_HORSES, Tally
 
 SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30, 300)
 TRAINING_RESULTS = ("activated", "saved", "failed")

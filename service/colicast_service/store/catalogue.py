@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from colicast_model.card import Card
+from colicast_model.training.card import Card
 from colicast_service.store.errors import DamagedError
 from colicast_service.store.versions import Store
 

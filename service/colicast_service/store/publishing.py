@@ -1,74 +1,75 @@
-"""Prepare a new version and publish it in the store, for `/train` and `colicast train`."""
+"""Put a new version in the store, and into use if it should be."""
 
-from typing import NamedTuple
+from contextlib import suppress
 
 from pydantic import Field
 
-from colicast_data.cases import Cases
-from colicast_data.reading_options import Columns
-from colicast_model import artifact
-from colicast_model.card import Card
-from colicast_model.model import Version
-from colicast_model.options import TrainingOptions
-from colicast_model.training import train
-from colicast_service.activation import doubts_about, reasons_to_keep
+from colicast_data.reading.options import Columns
+from colicast_model.audit.groups import Group
+from colicast_model.operations.options import TrainOptions
+from colicast_model.operations.train import Trained, train
+from colicast_model.training.activation import IN_FAVOUR, reasons_to_keep
+from colicast_model.version import Version
 from colicast_service.store.catalogue import StoredCard
 from colicast_service.store.errors import DamagedError, NoSuchVersionError
-from colicast_service.store.versions import Store
+from colicast_service.store.versions import ACTIVE, Store
 
 
 class TrainingAnswer(StoredCard):
-    reason: str | None = Field(description="Why it was not activated, and how to do so anyway.")
+    reasons: list[str] = Field(description="Why it was activated, or why not.")
+    reason: str = Field(description="The same in one text, with how to activate it anyway.")
+    groups: list[Group] | None = Field(description="null unless `by` was given.")
     columns: Columns | None = Field(description="null unless the cases came in a table.")
 
+    @classmethod
+    def of(
+        cls, trained: Trained, active: bool, reasons: list[str], advice: str
+    ) -> "TrainingAnswer":
+        return cls(
+            **dict(trained.version.card),
+            active=active,
+            reasons=reasons,
+            reason=" ".join(reasons if active else [*reasons, advice]),
+            groups=trained.groups,
+            columns=trained.columns,
+        )
 
-class Trained(NamedTuple):
-    card: Card
-    artifact: bytes
-    doubts: list[str]
-    columns: Columns | None
 
-
-def named_base(store: Store, options: TrainingOptions) -> Version | None:
-    return None if options.base in ("auto", "none") else store.load(options.base)
-
-
-def prepare(
-    cases: Cases | None, columns: Columns | None, options: TrainingOptions, base: Version | None
-) -> Trained:
-    """Do the long part. It touches no store, so a failed or killed training changes nothing."""
-    version = train(cases, options.alone(), base)
-    doubts = list(doubts_about(version.card, cases))
-    return Trained(version.card, artifact.dumps(version), doubts, columns)
+def elders(store: Store, options: TrainOptions) -> tuple[Version | None, Version | None]:
+    """Return the base that the options name, and the active version."""
+    base = None if options.base in ("auto", "none") else store.load(options.base)
+    with suppress(DamagedError, NoSuchVersionError):
+        return base, store.load(ACTIVE)
+    return base, None
 
 
 def publish(store: Store, trained: Trained) -> TrainingAnswer:
-    card = store.add(trained.artifact).card
+    version = store.add(trained.artifact)
+    wish = version.card.options.activate
 
     def objections(active: str | None) -> list[str]:
-        return trained.doubts + (
-            list(reasons_to_keep(store.load(active).card, card)) if active else []
-        )
+        return [
+            *trained.objections,
+            *(reasons_to_keep(store.load(active), version) if active else ()),
+        ]
 
-    if card.options.activate == "never":
-        reasons = ["activate=never was given."]
+    if wish == "never":
+        against = ["activate=never was given.", *version.card.objections]
     else:
         try:
-            reasons = store.activate(
-                card.version, objections if card.options.activate == "auto" else None
-            )
+            against = store.activate(version.name, objections if wish == "auto" else None)
         except (DamagedError, NoSuchVersionError) as error:
-            reasons = [f"It cannot be compared with the active version. {error}"]
+            against = [f"It cannot be compared with the active version. {error}"]
+    in_favour = (
+        [IN_FAVOUR] if wish == "auto" else ["activate=always was given.", *version.card.objections]
+    )
     how = (
-        f"To activate it anyway, run `colicast models activate {card.version}`, "
+        f"To activate it anyway, run `colicast models activate {version.name}`, "
         "or PUT its version to /models/active."
     )
-    reason = " ".join([*reasons, how]) if reasons else None
-    return TrainingAnswer(**dict(card), active=not reasons, reason=reason, columns=trained.columns)
+    return TrainingAnswer.of(trained, not against, against or in_favour, how)
 
 
 def first_artifact(name: str) -> bytes:
     """Train the version that an empty store starts with."""
-    version = train(None, TrainingOptions())
-    card = version.card.model_copy(update={"version": name})
-    return artifact.dumps(Version(card, version.predictor))
+    return train([], TrainOptions(), name=name).artifact

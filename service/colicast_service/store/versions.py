@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from colicast_data.problems import printable, shown
 from colicast_model import artifact
-from colicast_model.card import Card
-from colicast_model.model import BundledModel, Version
-from colicast_model.options import VERSION_PATTERN
+from colicast_model.training.card import Card
+from colicast_model.training.options import VERSION_PATTERN
+from colicast_model.version import BundledModel, Version
 from colicast_service.extras import needs_extra
 from colicast_service.store.backend import Backend, Stored
 from colicast_service.store.errors import (

@@ -11,7 +11,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from colicast_data.formats.grid import text_of
+from colicast_data.formats.columns import text_of
 
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|e[+-]0+|.', re.IGNORECASE | re.DOTALL)
 _DIGITS = re.compile(r"[0#?@]|general|e[+-]0+", re.IGNORECASE)

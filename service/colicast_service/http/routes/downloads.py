@@ -1,6 +1,5 @@
 """The page and the empty sheets."""
 
-from functools import cache
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
@@ -8,8 +7,9 @@ from fastapi.responses import HTMLResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from colicast_data.templates import csv_template, workbook_template
+from colicast_data.codebook.templates import csv_template, workbook_template
 from colicast_service.http.errors import documented
+from colicast_service.http.worker import WorkerDep
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -19,7 +19,6 @@ _POLICY = (
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 router = APIRouter(tags=["Files"], responses=documented(403))
-_workbook = cache(workbook_template)
 
 
 class PageFiles(StaticFiles):
@@ -43,15 +42,19 @@ async def page(request: Request) -> Response:
 @router.get(
     "/template.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}}
 )
-def template_csv() -> Response:
-    """An empty sheet with the right columns."""
-    return _download(csv_template(), "text/csv", "horses.csv")
+def template_csv(worker: WorkerDep) -> Response:
+    """An empty sheet with the active version's columns."""
+    return _download(
+        csv_template(worker.serving.current().predictor.codebook), "text/csv", "horses.csv"
+    )
 
 
 @router.get("/template.xlsx", response_class=Response, responses={200: {"content": {_XLSX: {}}}})
-def template_xlsx() -> Response:
+def template_xlsx(worker: WorkerDep) -> Response:
     """The same, with drop-down lists for the levels."""
-    return _download(_workbook(), _XLSX, "horses.xlsx")
+    return _download(
+        workbook_template(worker.serving.current().predictor.codebook), _XLSX, "horses.xlsx"
+    )
 
 
 def _download(content: bytes, media_type: str, name: str) -> Response:

@@ -1,17 +1,19 @@
 """`/train` and `/models`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, TypeAdapter
 from starlette.concurrency import run_in_threadpool
 
-from colicast_data.json_requests import validate_json
+from colicast_data.codebook.schema import findings_schema
+from colicast_data.formats.json_documents import parse, validated
+from colicast_model.operations.options import TrainOptions
 from colicast_service.http import work
 from colicast_service.http.errors import documented
+from colicast_service.http.replies import HTML, asks_for, report_reply
 from colicast_service.http.uploads import Upload
 from colicast_service.http.worker import ExchangeDep, WorkerDep, require_token
-from colicast_service.options import TrainOptions
 from colicast_service.store import publishing
 from colicast_service.store.catalogue import Catalogue, StoredCard, card_of, catalogue_of
 from colicast_service.store.publishing import TrainingAnswer
@@ -35,8 +37,8 @@ async def train(
     upload = Upload(await exchange.body(), exchange.header(b"content-type"))
     result = "failed"
     try:
-        base = await run_in_threadpool(publishing.named_base, worker.store, options)
-        trained = await worker.trainings.run(work.train_upload, upload, options, base)
+        base, active = await run_in_threadpool(publishing.elders, worker.store, options)
+        trained = await worker.trainings.run(work.trained, upload, options, base, active)
         answer = await run_in_threadpool(publishing.publish, worker.store, trained)
         result = "activated" if answer.active else "saved"
     finally:
@@ -53,7 +55,7 @@ def list_versions(worker: WorkerDep) -> Catalogue:
 @router.put("/models/active", dependencies=_TOKEN, responses=documented(401, 413, 415))
 async def activate(worker: WorkerDep, exchange: ExchangeDep) -> StoredCard:
     """Activate a version. This is also the rollback."""
-    version = validate_json(_CHOICE, (await exchange.body())[:1000]).version
+    version = validated(_CHOICE, parse((await exchange.body())[:1000])).version
     # Read first, so that a store that fails afterwards cannot make a success look like a failure.
     card = await run_in_threadpool(card_of, worker.store, version)
     await run_in_threadpool(worker.store.activate, version)
@@ -61,13 +63,28 @@ async def activate(worker: WorkerDep, exchange: ExchangeDep) -> StoredCard:
     return card.model_copy(update={"active": True})
 
 
-@router.get("/models/{version}")
-def show_card(worker: WorkerDep, version: str) -> StoredCard:
-    """`active` works as a version."""
+@router.get(
+    "/models/{version}", response_model=StoredCard, responses={200: {"content": {HTML: {}}}}
+)
+def show_card(worker: WorkerDep, exchange: ExchangeDep, version: str) -> StoredCard | Response:
+    """`active` works as a version. With `Accept: text/html`, the card comes as a report."""
+    if asks_for(HTML, exchange):
+        stored = worker.store.load(version)
+        return report_reply(stored.card, stored).response()
     return card_of(worker.store, version)
+
+
+@router.get("/models/{version}/findings")
+def show_findings(worker: WorkerDep, version: str) -> dict[str, Any]:
+    """The findings that a version takes by name, as a JSON Schema."""
+    predictor = worker.store.load(version).predictor
+    return findings_schema(
+        predictor.codebook, set(predictor.codebook.names).difference(predictor.preparation.seen)
+    )
 
 
 @router.delete("/models/{version}", status_code=204, dependencies=_TOKEN, responses=documented(401))
 def delete(worker: WorkerDep, version: str) -> None:
     """Delete a version that is not active."""
     worker.store.delete(version)
+    worker.serving.refresh()

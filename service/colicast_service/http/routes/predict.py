@@ -2,62 +2,75 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+import orjson
+from fastapi import APIRouter, Query, Request, Response
 
-from colicast_data.json_requests import JsonLinesError, JsonRequest, read_request
-from colicast_model.evaluation import Evaluation
-from colicast_service.answers import Answer, BatchAnswer
+from colicast_data.limits import REQUEST_LIMITS
+from colicast_model.operations.evaluate import Evaluation
+from colicast_model.operations.predict import predict as predict_horses
 from colicast_service.http import work
 from colicast_service.http.errors import documented
+from colicast_service.http.exchange import Exchange
+from colicast_service.http.replies import AS_IT_CAME, CSV, HTML, JSON, Reply, asks_for
+from colicast_service.http.shapes import Answer, BatchAnswer
 from colicast_service.http.uploads import Upload
-from colicast_service.http.worker import ExchangeDep, WorkerDep
-from colicast_service.options import EvaluateOptions, PredictOptions
+from colicast_service.http.worker import LARGEST_PARSED_HERE, ExchangeDep, Worker, WorkerDep
+from colicast_service.options import EvaluateQuery, PredictQuery
 
 router = APIRouter(tags=["Horses"], responses=documented(403, 404, 409, 413, 415, 422, 503))
 
-NO_OPTIONS = PredictOptions()
+_QUERIES_KEPT = 256
 
 
 @router.post(
     "/predict",
-    response_model=Answer | BatchAnswer,
-    responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
+    response_model=BatchAnswer | Answer,
+    responses={200: {"content": {CSV: {"schema": {"type": "string"}}, AS_IT_CAME: {}}}},
 )
 async def predict(
-    worker: WorkerDep, exchange: ExchangeDep, options: Annotated[PredictOptions, Query()]
+    worker: WorkerDep,
+    exchange: ExchangeDep,
+    request: Request,
+    options: Annotated[PredictQuery, Query()],
 ) -> Response:
     """Estimate the chance of survival for one horse, a batch, or a table file.
 
-    With `Accept: text/csv`, a table comes back with the answer's columns added.
+    A table comes back with the answer's columns added: as CSV with `Accept: text/csv`, and in its
+    own format with `Accept: application/octet-stream`.
     """
-    upload = Upload(await exchange.body(), exchange.header(b"content-type"))
-    request = None if options.are_for_a_table else _light_request(upload)
-    if request and request.path is None and options is NO_OPTIONS:
-        content = await worker.batcher.answer(request.horses[0])
-        return Response(content, media_type="application/json")
+    if not options.are_for_a_table:
+        if len(worker.queries_seen) >= _QUERIES_KEPT:
+            worker.queries_seen.clear()
+        worker.queries_seen[request.scope["query_string"]] = options
+    return await answer(worker, exchange, options)
 
-    scorer = await worker.scorer(options.version)
-    if request:
-        reply = work.predict_json(request, scorer, options)
+
+async def answer(worker: Worker, exchange: Exchange, options: PredictQuery) -> Response:
+    upload = Upload(await exchange.body(), exchange.header(b"content-type"))
+    document = upload.request(options) if len(upload.body) <= LARGEST_PARSED_HERE else None
+    if document and document.path is None:
+        fetched = await worker.serving.fetched(options.version)
+        horse = await worker.batcher.answer(document.records[0], options, fetched)
+        return Response(orjson.dumps(horse), media_type=JSON)
+
+    model = await worker.model(options.version)
+    if document and worker.has_room:
+        predictions = predict_horses(model, document, options, REQUEST_LIMITS)
+        reply = Reply(b"".join(await worker.in_turns(predictions.json())), predictions.tally)
     else:
-        as_csv = "text/csv" in exchange.header(b"accept")
-        reply = await worker.uploads.run(work.predict_upload, upload, scorer.model, options, as_csv)
-    worker.metrics.count_horses(reply.tally)
-    return Response(reply.content, media_type=reply.media_type)
+        wanted = next((kind for kind in (CSV, AS_IT_CAME) if asks_for(kind, exchange)), None)
+        reply = await worker.uploads.run(work.predicted, upload, model, options, wanted)
+    # The page explains a horse by a batch of its own parts, which says nothing of the caseload.
+    if not (options.explain and options.version):
+        worker.metrics.count_horses(reply.tally)
+    return reply.response()
 
 
-@router.post("/evaluate")
+@router.post("/evaluate", response_model=Evaluation, responses={200: {"content": {HTML: {}}}})
 async def evaluate(
-    worker: WorkerDep, exchange: ExchangeDep, options: Annotated[EvaluateOptions, Query()]
-) -> Evaluation:
-    """Report how well a version does on cases whose outcomes are known."""
+    worker: WorkerDep, exchange: ExchangeDep, options: Annotated[EvaluateQuery, Query()]
+) -> Response:
+    """Audit a version on cases whose outcomes are known. `Accept: text/html` gives the report."""
     upload = Upload(await exchange.body(), exchange.header(b"content-type"))
-    scorer = await worker.scorer(options.version)
-    return await worker.uploads.run(work.evaluate_upload, upload, scorer.model, options)
-
-
-def _light_request(upload: Upload) -> JsonRequest | None:
-    try:
-        return read_request(upload.body) if upload.is_light else None
-    except JsonLinesError:
-        return None
+    model, as_report = await worker.model(options.version), asks_for(HTML, exchange)
+    return (await worker.uploads.run(work.evaluated, upload, model, options, as_report)).response()

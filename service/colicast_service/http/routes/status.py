@@ -21,7 +21,7 @@ class Health(BaseModel):
 @router.get("/health")
 async def health(worker: WorkerDep) -> Health:
     """Degraded is a 200 too: the worker still answers, and a restart would lose its model."""
-    version, trouble = worker.serving.current().model.name, worker.serving.trouble()
+    version, trouble = worker.serving.current().name, worker.serving.trouble()
     return Health(status="degraded" if trouble else "ok", model_version=version, detail=trouble)
 
 
@@ -30,6 +30,6 @@ async def metrics(worker: WorkerDep) -> PlainTextResponse:
     """Prometheus metrics, summed over the workers."""
     from colicast_service.runtime.exposition import Exposition
 
-    version = worker.serving.current().model.name
+    version = worker.serving.current().name
     text = Exposition(worker.metrics.totals(), version, not worker.serving.trouble()).text()
     return PlainTextResponse(text, media_type="text/plain; version=0.0.4")

@@ -1,19 +1,22 @@
 """The routes of the Open Inference Protocol (KServe V2), for KServe and Triton clients."""
 
 import re
+from functools import lru_cache
 from importlib.metadata import version as installed_version
 from typing import Annotated, Any
 
+import numpy as np
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
-from colicast_data.findings import POSITIONAL
+from colicast_data.codebook.codebook import POSITIONAL
 from colicast_data.problems import BadInputError, shown
-from colicast_model.model import Model
-from colicast_service.http import tensors
+from colicast_model.version import Model
+from colicast_service.http import tensors, work
 from colicast_service.http.errors import InferenceError, documented
-from colicast_service.http.tensors import MODEL_NAME, InferenceResponse
-from colicast_service.http.uploads import SMALL_BODY
-from colicast_service.http.worker import ExchangeDep, WorkerDep
+from colicast_service.http.exchange import Exchange
+from colicast_service.http.tensors import MODEL_NAME, OUTPUTS, InferenceResponse
+from colicast_service.http.worker import LARGEST_PARSED_HERE, ExchangeDep, Worker, WorkerDep
+from colicast_service.options import PredictQuery
 
 router = APIRouter(
     prefix="/v2",
@@ -25,7 +28,7 @@ router = APIRouter(
 async def _model(worker: WorkerDep, request: Request, name: str) -> Model:
     if name != MODEL_NAME:
         raise HTTPException(404, f"There is no model {shown(name)}. This one is {MODEL_NAME}.")
-    return (await worker.scorer(request.path_params.get("version"))).model
+    return await worker.model(request.path_params.get("version"))
 
 
 ModelDep = Annotated[Model, Depends(_model)]
@@ -67,16 +70,39 @@ async def model_ready(_: ModelDep) -> dict[str, Any]:
 
 async def infer(worker: WorkerDep, exchange: ExchangeDep, model: ModelDep) -> Response:
     """Score an n x 21 tensor named `findings`, FP32 or FP64, in JSON or binary."""
+    return await answer(worker, exchange, model.name)
+
+
+async def answer(worker: Worker, exchange: Exchange, version: str | None) -> Response:
     body = await exchange.body()
-    json_length = exchange.header(b"inference-header-content-length") or str(len(body))
-    if not re.fullmatch(r"[0-9]{1,9}", json_length):
+    length = exchange.headers.get(b"inference-header-content-length")
+    if length is not None and not re.fullmatch(rb"[0-9]{1,9}", length):
         raise BadInputError("Inference-Header-Content-Length must be a number of bytes.")
-    if len(body) <= SMALL_BODY:
-        reply = tensors.infer(body, int(json_length), model)
+    json_length = len(body) if length is None else int(length)
+
+    request = tensors.read(body, json_length) if json_length <= LARGEST_PARSED_HERE else None
+    if request and len(request.horses) == 1:
+        fetched = await worker.serving.fetched(version)
+        horse = await worker.batcher.answer(
+            request.horses[0].tolist(), _options(version), fetched, (tensors.INPUT, 0)
+        )
+        outputs = {name: np.array([horse[name]]) for name in OUTPUTS if horse[name] is not None}
+        return tensors.reply(request, horse["model_version"], outputs).response()
+    model = await worker.model(version)
+    if request and worker.has_room:
+        predictions = work.tensor_predictions(request, model)
+        reply = work.tensor_reply(
+            request, predictions, await worker.in_turns(work.chances(predictions))
+        )
     else:
-        reply = await worker.uploads.run(tensors.infer, body, int(json_length), model)
+        reply = await worker.uploads.run(work.inferred, body, json_length, model)
     worker.metrics.count_horses(reply.tally)
-    return Response(reply.content, media_type=reply.media_type)
+    return reply.response()
+
+
+@lru_cache(maxsize=64)
+def _options(version: str | None) -> PredictQuery:
+    return PredictQuery(version=version, fields=",".join([*OUTPUTS, "model_version"]))
 
 
 async def _declares_version(version: str) -> None:

@@ -1,0 +1,52 @@
+"""Choose one examination of each case. Later ones drift toward the outcome, and flatter a model."""
+
+import numpy as np
+
+from colicast_data.arrays import Floats, Integers, Mask
+from colicast_data.reading.cases.cases import Hashes
+from colicast_data.reading.cases.dates import Moments
+
+_DAY = 86_400
+
+
+def number_cases(marks: Hashes) -> Integers:
+    """Number the cases from 0. A row with no case number is a case by itself."""
+    same = np.unique(marks, return_inverse=True)[1]
+    alone = len(marks) + np.arange(len(marks))
+    return np.unique(np.where(marks == 0, alone, same), return_inverse=True)[1]
+
+
+def shared_within(cases: Integers, labels: Floats) -> tuple[Floats, Mask]:
+    """Give a row with no label its case's. Also mark the rows of cases that have both labels."""
+    yes, no = (np.bincount(cases, labels == label)[cases] > 0 for label in (1, 0))
+    return np.where(np.isnan(labels) & (yes != no), yes, labels), yes & no
+
+
+def choose(
+    cases: Integers, moments: Moments, may_pass_midnight: bool, last: bool
+) -> tuple[Mask, Mask]:
+    """Mark each case's first or last row, and the rows of the cases that no date orders.
+
+    Those are taken in the sheet's order.
+    """
+    days, seconds = moments
+    if np.isnan(days).all():
+        days = np.zeros_like(days)
+    sign, clock = -1 if last else 1, np.nan_to_num(seconds)
+
+    def anywhere(flags: Mask) -> Mask:
+        return np.asarray(np.bincount(cases, flags)[cases] > 0)
+
+    def earliest(times: Floats) -> Integers:
+        """For each row, the row of its case that comes first."""
+        order = np.lexsort((sign * np.arange(len(cases)), sign * np.nan_to_num(times), cases))
+        return order[np.searchsorted(cases[order], cases)]
+
+    first, first_if_month_first = (earliest(day * _DAY + clock) for day in days.T)
+    is_later = first != np.arange(len(cases))
+    is_undated = anywhere(np.isnan(days[:, 0]) | (first != first_if_month_first))
+    gap = np.abs(seconds - seconds[first])
+    is_unclear = ~(gap > 0) | (may_pass_midnight & (gap > _DAY / 2))
+    is_tied = anywhere(is_later & (days[:, 0] == days[first, 0]) & is_unclear)
+    chosen = earliest(np.where(is_undated, 0, days[:, 0] * _DAY + clock * ~is_tied))
+    return chosen == np.arange(len(cases)), (is_undated | is_tied) & anywhere(is_later)

@@ -1,0 +1,23 @@
+"""How a request is read. Its keys are the codebook's names, so nothing about them is in doubt."""
+
+from functools import lru_cache
+
+from colicast_data.codebook.codebook import Codebook
+from colicast_data.codebook.findings import Graded
+from colicast_data.reading.cells import Habits
+from colicast_data.reading.meaning.habits import cell_reader, has_a_level_none, words_for
+from colicast_data.reading.options import ReadingOptions
+from colicast_data.reading.reader import Reader
+
+
+@lru_cache(maxsize=16)
+def reader_by_name(codebook: Codebook, codes: bool, idle: frozenset[str]) -> Reader:
+    options, columns = ReadingOptions(codes=codes), {}
+    for name in (*codebook.fields, "outcome", "labels", "surgical_lesion"):
+        finding = codebook.finding_of(name) if name in codebook.fields else None
+        # A request is a program's, so "None" is Python's wherever the level is not called so.
+        is_a_level = isinstance(finding, Graded) and has_a_level_none(finding)
+        words = words_for(name, name, codebook, options)
+        habits = Habits(codes=codes, words=words, none_is_missing=not is_a_level)
+        columns[name] = name, cell_reader(name, codebook, habits)
+    return Reader(codebook, columns, idle)

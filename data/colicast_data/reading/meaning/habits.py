@@ -1,0 +1,127 @@
+"""How a table's columns are written: what its first rows show, and the words that were named."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from colicast_data.codebook.additions import Word
+from colicast_data.codebook.codebook import Codebook
+from colicast_data.codebook.findings import Graded, Measured, Unit
+from colicast_data.codebook.outcomes import OUTCOMES
+from colicast_data.codebook.spelling import LONGEST, bare_number, key, tidy, word_key
+from colicast_data.problems import bad_option
+from colicast_data.reading.cells import GROUPED, CellError, CellReader, Habits
+from colicast_data.reading.options import ReadingOptions
+
+
+class Sampled(NamedTuple):
+    """A column that is read, with its first cells."""
+
+    heading: str
+    target: str
+    cells: list[str]
+
+
+def cell_reader(target: str, codebook: Codebook, habits: Habits) -> CellReader:
+    if target in OUTCOMES:
+        return CellReader(OUTCOMES[target], replace(habits, zero_is_missing=False), None)
+    finding = codebook.finding_of(target)
+    return CellReader(
+        codebook.fields[target], habits, finding if isinstance(finding, Graded) else None
+    )
+
+
+def named_words(heading: str, target: str, options: ReadingOptions) -> Iterator[tuple[str, Word]]:
+    """Yield each `word` option that is about this column. A heading may itself hold a colon."""
+    for option in options.word:
+        said, equals, label = option.rpartition("=")
+        splits = [(said[: found.start()], said[found.end() :]) for found in re.finditer(":", said)]
+        if not (equals and splits) or len(option) > 3 * LONGEST:
+            raise bad_option(
+                "word", option, 'is not "Heading:text=label", in up to 300 characters.'
+            )
+        for name, text in splits:
+            if key(name) in (key(heading), key(target)) and text.strip():
+                yield option, Word(heading.strip(), text.strip(), label.strip())
+                break
+
+
+def words_for(
+    heading: str, target: str, codebook: Codebook, options: ReadingOptions, is_public: bool = False
+) -> dict[str, Word]:
+    """Return the words that were named or remembered. Where numbers are codes, none is recalled."""
+    are_codes = is_public or (options.codes and target in codebook.fields)
+    words = {
+        word_key(word.text): word
+        for word in codebook.additions.words
+        if key(word.heading) == key(heading)
+        and not (are_codes and bare_number(word.text) is not None)
+    }
+    for option, word in named_words(heading, target, options):
+        try:
+            cell_reader(target, codebook, Habits()).read(word.label)
+        except CellError as error:
+            raise bad_option("word", option, f"cannot be used: {error}") from None
+        words[word_key(word.text)] = word
+    return words
+
+
+def has_plus_signs(cells: list[str]) -> bool:
+    """On such a scale a dash is the lowest level, and not a finding that was not examined."""
+    return any(re.fullmatch(r"[ (/-]*\+[ ()/+-]*", cell) for cell in set(cells))
+
+
+def thousands_mark(field: Measured, unit: Unit | None, cells: list[str]) -> str | None:
+    """Tell from a column's other numbers whether 3,650 has a thousands mark. None if unclear."""
+    if (unit or field.unit).from_main(field.high) < 1000:
+        return ""
+    texts = {tidy(cell).lstrip("<>") for cell in cells}
+    grouped = {text: found for text in texts if (found := GROUPED.match(text))}
+    others = texts - grouped.keys()
+    for mark, other_mark in (",.", ".,"):
+        marked = [text for text, found in grouped.items() if found[1] == mark]
+        if not marked or any(re.search(rf"\d[{mark}]\d", text) for text in others):
+            continue
+        is_certain = any(text.count(mark) > 1 for text in marked) or any(
+            re.search(rf"\d[{other_mark}]\d|^\d{{3,}}$", text) for text in texts
+        )
+        if is_certain:
+            return mark
+        # Three decimals after a point are common enough, but not in a count of days or millilitres.
+        if mark == "," or not field.is_own:
+            return None
+    return ""
+
+
+class Nones(NamedTuple):
+    """Tells a program's `None`, which means missing, from a person's, which is a level."""
+
+    measured: list[Sampled]
+    """The columns that hold a `None` and have no levels."""
+    graded: list[Sampled]
+    are_missing: bool
+
+    @classmethod
+    def among(cls, columns: list[Sampled], codebook: Codebook) -> "Nones":
+        findings = {c.heading: codebook.finding_of(c.target) for c in columns}
+        levels = {heading: f for heading, f in findings.items() if isinstance(f, Graded)}
+        with_none = [column for column in columns if "None" in map(str.strip, column.cells)]
+        measured = [column for column in with_none if column.heading not in levels]
+        graded = [column for column in with_none if column.heading in levels]
+        if not measured and all(has_a_level_none(levels[c.heading]) for c in graded):
+            return cls(measured, graded, False)
+        # A program also writes labels in lower case, and `none` or its headings too.
+        labels = {
+            cell.strip()
+            for column in columns
+            for cell in set(column.cells)
+            if column.heading in levels and levels[column.heading].code_of(cell)
+        }
+        is_lower = labels <= {"None"} or any(label.islower() for label in labels)
+        is_an_export = is_lower and ("none" in labels or "".join(findings).islower())
+        return cls(measured, graded, is_an_export or not graded)
+
+
+def has_a_level_none(field: Graded) -> bool:
+    return field.is_own or "none" in field.labels

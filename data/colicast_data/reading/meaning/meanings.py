@@ -1,0 +1,64 @@
+"""Decide what each column of a table holds, from its heading, its neighbours and its cells."""
+
+from collections.abc import Iterator
+
+from colicast_data.codebook.findings import Graded
+from colicast_data.codebook.outcomes import SURVIVAL
+from colicast_data.codebook.spelling import key, quantity
+from colicast_data.reading.meaning.headings import Headings, Meaning
+from colicast_data.reading.table import Key, Table
+
+
+def meanings_in(table: Table, headings: Headings, codes: bool) -> Iterator[tuple[Key, Meaning]]:
+    if table.layout is not None:
+        for i, name in table.layout.items():
+            if name in headings.targets and key(table.headings[i]) not in headings.ignored:
+                yield i, Meaning(name)
+        return
+    usual = {i: headings.usual(heading) for i, heading in table.headings.items()}
+    held = {meaning.target for meaning in usual.values() if meaning}
+    is_json = table.grid is not None and "json" in table.grid.ending
+    for i, heading in table.headings.items():
+        meaning = headings.meaning(heading) or _loosely(heading, table.sample[i], headings, held)
+        if meaning is None or (meaning.target == "labels" and not is_json):
+            continue
+        if meaning.target == "name" and held & {"id", "case"}:
+            continue
+        # Age was once years, but beside a column of age_years it is the level again.
+        is_recalled = key(heading) not in headings.given
+        if (own := usual[i]) and is_recalled and own.target != meaning.target in held:
+            meaning = own
+        unit = table.units.get(i) or (not codes and _unit_shown(meaning, table.sample[i], headings))
+        yield i, (unit and headings.with_unit(meaning.target, unit)) or meaning
+
+
+def first_of_each(meanings: dict[Key, Meaning], yielding: set[Key]) -> dict[Key, Key]:
+    """For each column, return the one read for its target: the first that is not `yielding`."""
+    kinds = {
+        i: "outcome" if meaning.target in SURVIVAL.keys() - {"labels"} else meaning.target
+        for i, meaning in meanings.items()
+    }
+    first: dict[str, Key] = {}
+    for i in sorted(meanings, key=yielding.__contains__):
+        first.setdefault(kinds[i], i)
+    return {i: first[kind] for i, kind in kinds.items()}
+
+
+def _loosely(heading: str, cells: list[str], headings: Headings, held: set[str]) -> Meaning | None:
+    """Treatment is `surgery` if it says surgical or medical, and not if it lists drugs."""
+    for field in headings.codebook.findings if key(heading) not in headings.ignored else ():
+        is_named = isinstance(field, Graded) and key(heading) in field.loose_headings
+        if is_named and field.name not in held and any(map(field.code_of, set(cells))):  # type: ignore[union-attr]
+            return Meaning(field.name, is_loose=True)
+    return None
+
+
+def _unit_shown(meaning: Meaning, cells: list[str], headings: Headings) -> str | None:
+    """Among bare numbers, a refill of 2-3, <2 or 1.5 shows that they are seconds and not codes."""
+    field = headings.codebook.fields.get(meaning.target)
+    if not isinstance(field, Graded) or not field.measure or field.measure.field.stated_units:
+        return None
+    found = list(filter(None, map(quantity, set(cells))))
+    has_bare_numbers = any(not (each.unit or each.is_rough) for each in found)
+    has_measurements = any(each.unit or each.is_rough or each.number % 1 for each in found)
+    return field.measure.field.unit.symbol if has_bare_numbers and has_measurements else None

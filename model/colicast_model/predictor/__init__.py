@@ -1,0 +1,1 @@
+"""A fitted model: encoding, imputation, scoring, explanations, and the answers made of them."""
