@@ -11,7 +11,7 @@ from tests import harness
 from tests.harness import ROOT, TOKEN
 
 CLIENTS = Path(__file__).with_name("clients")
-SHEET, CASES = ROOT / "docs" / "clinic.csv", 60
+SHEET, CASES = ROOT / "docs" / "clinic.csv", 150
 
 
 def run(*command, **settings):
