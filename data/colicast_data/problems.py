@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from itertools import islice
-from typing import Annotated, NotRequired
+from typing import TYPE_CHECKING, Annotated, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
+
+if TYPE_CHECKING:
+    from colicast_data.reading.options import Columns
 
 MAX_LISTED = 20
 """How many faults of single cells a refusal lists. Doubts are all listed."""
@@ -33,14 +36,20 @@ class Problem(TypedDict):
     cause: NotRequired[Annotated[str, Field(description="`msg` without the place.")]]
     count: NotRequired[Annotated[int, Field(description="How many rows a doubt is about.")]]
     choices: NotRequired[list[Choice]]
+    id: NotRequired[Annotated[str, Field(description="The id or name in a case's bad row.")]]
 
 
 class BadInputError(ValueError):
     """The input cannot be used. `problems` names each place and cause."""
 
+    columns: "Columns | None" = None
+    """How a table's columns were taken, if the reading got that far."""
+    bad_rows: int | None = None
+    """How many rows of cases are at fault, listed or not. Known once no doubt is left."""
+
     def __init__(self, faults: Iterable[Problem] | str, doubts: Sequence[Problem] = ()) -> None:
         if isinstance(faults, str):
-            faults = [Problem(loc=("body",), msg=faults, type="value_error")]
+            faults = [about_the_whole(faults, "value_error")]
         self.problems = [*doubts, *islice(faults, MAX_LISTED)]
         super().__init__((), self.problems)
 
@@ -81,6 +90,10 @@ def doubt(
     if count is not None:
         problem["count"] = count
     return problem
+
+
+def about_the_whole(cause: str, kind: str) -> Problem:
+    return Problem(loc=("body",), msg=cause, type=kind)
 
 
 def choice(title: str, option: str, value: str) -> Choice:

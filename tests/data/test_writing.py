@@ -121,8 +121,10 @@ for rows in (500, 50_000):
     ("delimiter", "line"),
     [(",", "Zoë,3.5,0.25"), (" ", "Zoë,3.5,0.25"), ("\t", "Zoë\t3.5\t0.25"), (";", "Zoë;3.5;0,25")],
 )
-def test_a_download_has_the_delimiter_that_came_in(delimiter, line):
+def test_a_download_has_the_delimiter_that_came_in_and_three_decimals(delimiter, line):
     write = writer_like(grid_from(f"HR{delimiter}PCV\n88{delimiter}55\n".encode()))
-    write(file := io.BytesIO(), list("abp"), [[pa.array([cell]) for cell in ("Zoë", "3.5", 0.25)]])
+    write(
+        file := io.BytesIO(), list("abp"), [[pa.array([cell]) for cell in ("Zoë", "3.5", 0.25004)]]
+    )
     assert file.getvalue().startswith(codecs.BOM_UTF8)
     assert file.getvalue().decode().splitlines()[1] == line

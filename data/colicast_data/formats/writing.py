@@ -133,7 +133,13 @@ def writer_like(grid: Grid) -> Writer:
 
     def write(file: BinaryIO, headings: list[str], blocks: Blocks) -> None:
         file.write(BOM_UTF8)  # Without it, Excel shows Zoë as ZoÃ«.
+        rounded = (list(map(_rounded, columns)) for columns in blocks)
         # Spaces cannot mark an empty cell.
-        write_delimited(file, headings, blocks, grid.delimiter.replace(" ", ","))
+        write_delimited(file, headings, rounded, grid.delimiter.replace(" ", ","))
 
     return write
+
+
+def _rounded(column: pa.Array) -> pa.Array:
+    """Keep the three decimals that a scored workbook shows."""
+    return pc.round(column, 3) if pa.types.is_floating(column.type) else column

@@ -147,4 +147,6 @@ class Predictions:
         if doubts or interpretation.has_a_scale_of_its_own():
             for rows in self.table.blocks(False):
                 interpretation.count_unknown_words(rows)
-            raise BadInputError((), doubts + interpretation.word_doubts())
+            refusal = BadInputError((), doubts + interpretation.word_doubts())
+            refusal.columns = interpretation.columns()
+            raise refusal

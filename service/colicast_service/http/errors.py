@@ -3,11 +3,12 @@
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
 from colicast_data.problems import BadInputError, Problem, TooLargeError, problem_at, shown
+from colicast_data.reading.options import Columns
 from colicast_service.runtime.jobs import AbandonedError, BusyError
 from colicast_service.store.errors import (
     ConflictError,
@@ -51,6 +52,10 @@ class Refusal(BaseModel):
 
 class InputRefusal(BaseModel):
     detail: list[Problem]
+    columns: Columns | None = Field(None, description="Given if a table's header was read.")
+    bad_rows: int | None = Field(
+        None, description="How many rows of cases are at fault, given once no doubt is left."
+    )
 
 
 class InferenceError(BaseModel):
@@ -74,8 +79,11 @@ def response_to(error: Exception, path: str) -> Response:
         error = BadInputError(map(_option_problem, error.errors()))
     detail: object = str(error)
     headers: dict[str, str] = {}
+    of_a_table: dict[str, object] = {}
     if isinstance(error, BadInputError):
         status, detail = 422, error.problems
+        if error.columns:
+            of_a_table = {"columns": dict(error.columns), "bad_rows": error.bad_rows}
     elif isinstance(error, HTTPException):
         status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
     else:
@@ -85,7 +93,7 @@ def response_to(error: Exception, path: str) -> Response:
     if path == "/v2" or path.startswith("/v2/"):
         text = detail if isinstance(detail, str) else str(error)
         return JSONResponse({"error": text}, 400 if status == 422 else status, headers)
-    return JSONResponse({"detail": detail}, status, headers)
+    return JSONResponse({"detail": detail, **of_a_table}, status, headers)
 
 
 def _option_problem(error: dict[str, Any]) -> Problem:

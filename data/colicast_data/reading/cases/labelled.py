@@ -15,7 +15,14 @@ from colicast_data.codebook.additions import OwnFinding
 from colicast_data.codebook.codebook import Codebook
 from colicast_data.formats.columns import distinct
 from colicast_data.limits import Limits
-from colicast_data.problems import BadInputError, Problem, bad_option, counted, printable
+from colicast_data.problems import (
+    BadInputError,
+    Problem,
+    about_the_whole,
+    bad_option,
+    counted,
+    printable,
+)
 from colicast_data.reading.cases import learning
 from colicast_data.reading.cases.cases import Cases
 from colicast_data.reading.cases.horses import full_records, horses_of, repeats
@@ -101,7 +108,8 @@ def _held(
             table = table_of(source, codebook, options, limits)
             held.append((table, next(table.blocks(True))))
         except BadInputError as error:
-            raise BadInputError((), [*_named(error.problems, source)]) from None
+            error.problems = list(_named(error.problems, source))
+            raise
     return held
 
 
@@ -148,9 +156,10 @@ class _Sheets:
         self._refuse_any_problem(refusals)
         rows, skipped = sum(len(sheet.rows) for sheet in self.each), self._count("skipped")
         if not len(self._horses):
-            raise BadInputError(
+            cause = (
                 f"None of the {rows:,} rows has an outcome. Give each horse one, as lived or died."
             )
+            raise BadInputError([about_the_whole(cause, "no_outcomes")])
         cases = Cases(
             self._codebook,
             self._values,
@@ -160,16 +169,12 @@ class _Sheets:
             np.sort(self._joined(lambda sheet: sheet.moments.days), axis=1),
             {by: self._joined(lambda sheet, by=by: sheet.group(by)) for by in self._options.by},  # type: ignore[misc]
         )
-        columns = [found for sheet in self.each if (found := sheet.columns())]
         notes = tuple(self._notes(len(cases)))
-        return Labelled(
-            cases,
-            rows,
-            skipped,
-            self._count("other_exams"),
-            notes,
-            reduce(or_, columns) if columns else None,
-        )
+        return Labelled(cases, rows, skipped, self._count("other_exams"), notes, self._columns())
+
+    def _columns(self) -> Columns | None:
+        columns = [found for sheet in self.each if (found := sheet.columns())]
+        return reduce(or_, columns) if columns else None
 
     def _joined(self, of: Callable[[Sheet], NDArray[Any]]) -> NDArray[Any]:
         return np.concatenate([of(sheet) for sheet in self.each])[self._used]
@@ -186,6 +191,8 @@ class _Sheets:
             doubts += _named(its_doubts, source)
             faults.append(_named(its_faults, source))
         if (error := BadInputError(chain.from_iterable(faults), doubts)).problems:
+            error.columns = self._columns()
+            error.bad_rows = None if doubts else self._count("bad_rows")
             raise error
 
     def _notes(self, cases: int) -> Iterator[str]:

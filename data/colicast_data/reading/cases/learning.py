@@ -71,7 +71,7 @@ def with_columns_to_learn(
     )
 
 
-_RENAME = 'Choose another name with "HEADING=name".'
+_RENAME = 'Rename the column, or give it a name with "HEADING=name".'
 
 
 def _asked(option: str, known: Headings) -> OwnFinding:

@@ -12,7 +12,7 @@ from colicast_data.codebook.codebook import Codebook
 from colicast_data.codebook.outcomes import SURVIVAL
 from colicast_data.codebook.spelling import bare_number, is_missing, key, word_key
 from colicast_data.formats.columns import Column, cell_at, distinct, text_of
-from colicast_data.problems import Problem, bad_option, choice, counted, doubt, shown
+from colicast_data.problems import Problem, bad_option, choice, counted, doubt, printable, shown
 from colicast_data.reading.cases import exams
 from colicast_data.reading.cases.cases import Hashes
 from colicast_data.reading.cases.dates import (
@@ -140,20 +140,36 @@ class Sheet:
             for i in interpretation.reader.columns.keys() - interpretation.words.keys():
                 in_doubt[i] = np.full(len(self.rows), self.table.layout is None)
         return doubts, (
-            self.table.problem(int(self.rows.numbers[row]), fault)
+            self._problem(row, fault)
             for row, fault in self._faults()
             if not (fault.steps and fault.steps[0] in in_doubt and in_doubt[fault.steps[0]][row])
             and not (doubts and not fault.steps and row not in self.rows.misshapen)
         )
 
-    def _faults(self) -> Iterator[tuple[int, Fault]]:
-        labels = {**self._outcomes, "surgical_lesion": self._own_lesion}
+    def _problem(self, row: int, fault: Fault) -> Problem:
+        problem = self.table.problem(int(self.rows.numbers[row]), fault)
+        if self.interpretation and (i := self.interpretation.id) is not None:
+            problem["id"] = printable(text_of(cell_at(self.rows.columns[i], row))[:100])
+        return problem
+
+    @property
+    def bad_rows(self) -> Mask:
+        return np.asarray(np.any(self._kinds_of_fault, axis=0))
+
+    @cached_property
+    def _kinds_of_fault(self) -> tuple[Mask, Mask, Mask]:
+        """Mark the rows with a bad finding, an unreadable outcome, and two that disagree."""
         least = np.fmin.reduce([self._labels(""), *self._outcomes.values()])
         is_contradicted = (least == 0) & (self._own_lived == 1)
         is_faulty = self.records.faulty & self.used
         is_faulty[[row for row in self.rows.misshapen if not self.hidden[row]]] = True
-        is_unread = np.isinf(list(labels.values())).any(axis=0) & self._labelled
-        for row in np.flatnonzero(is_faulty | is_unread | is_contradicted).tolist():
+        is_unread = np.isinf([*self._outcomes.values(), self._own_lesion]).any(axis=0)
+        return is_faulty, is_unread & self._labelled, is_contradicted
+
+    def _faults(self) -> Iterator[tuple[int, Fault]]:
+        labels = {**self._outcomes, "surgical_lesion": self._own_lesion}
+        is_faulty, _, is_contradicted = self._kinds_of_fault
+        for row in np.flatnonzero(self.bad_rows).tolist():
             if is_faulty[row]:
                 yield from (
                     (row, fault) for fault in self.reader.faults(self.rows, self.records, row)

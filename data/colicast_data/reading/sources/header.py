@@ -6,11 +6,12 @@ from colicast_data.codebook.codebook import POSITIONAL
 from colicast_data.codebook.spelling import bare_number, is_missing
 from colicast_data.colic.layouts import ROWS_ABOVE_A_TABLE, UCI, Layout, public_layout
 from colicast_data.formats.grid import Row, check_width, fitted, used_width
-from colicast_data.problems import BadInputError, shown
+from colicast_data.problems import BadInputError, about_the_whole, shown
 from colicast_data.reading.cells import UNREADABLE, Habits
 from colicast_data.reading.meaning.doubts import about_unread
 from colicast_data.reading.meaning.habits import cell_reader
 from colicast_data.reading.meaning.headings import Headings
+from colicast_data.reading.options import Columns
 
 
 class NoTableError(BadInputError):
@@ -124,7 +125,10 @@ def _no_table(rows: list[Row], headings: Headings) -> NoTableError:
         if (name := headings.resembled(heading, [cells[i] for cells in below], ()))
         and (found := about_unread(heading, name, headings.codebook))
     ]
-    return NoTableError(no_findings(row[:width]), doubts)
+    refusal = NoTableError([about_the_whole(no_findings(row[:width]), "no_findings")], doubts)
+    unread = [heading.strip() for heading in row[:width] if heading.strip()]
+    refusal.columns = Columns(read={}, not_read=unread, words=[], remembered=[])
+    return refusal
 
 
 def no_findings(headings: Row) -> str:
