@@ -6,7 +6,8 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,8 @@ class Form:
     path: str
     request: Callable
     probabilities: Callable = lambda answer: answer
+    takes: str = "values"
+    """Or "names". A peer has a model for each."""
 
 
 @dataclass(frozen=True)
@@ -74,13 +77,13 @@ def _rows(values):
 
 def _tensor(values, **more):
     data = [value for row in _rows(values) for value in row]
-    tensor = {"name": "findings", "shape": list(values.shape), "datatype": "FP64", "data": data}
+    tensor = {"name": "findings", "shape": [len(values), 21], "datatype": "FP64", "data": data}
     return {"inputs": [tensor], **more}
 
 
-def _binary_tensor(values):
-    tensor = {"name": "findings", "shape": list(values.shape), "datatype": "FP64"}
-    return {"inputs": [tensor]}, np.nan_to_num(values).astype("<f8").tobytes()
+def _binary_tensor(values, **more):
+    tensor = {"name": "findings", "shape": [len(values), 21], "datatype": "FP64"}
+    return {"inputs": [tensor], **more}, np.nan_to_num(values[:, :21]).astype("<f8").tobytes()
 
 
 def _first_output(answer):
@@ -91,21 +94,24 @@ def _survival(answer):
     return [horse["survival_probability"] for horse in answer.get("predictions", [answer])]
 
 
-def _one_or_many(horses):
-    return {"instances": horses} if len(horses) > 1 else horses[0]
+_VALUES = Form("/predict", lambda values: {"instances": _rows(values)})
+_NAMES = Form("/by_name", lambda values: {"instances": list(map(by_name, values))}, takes="names")
 
 
-_OURS = {
-    "21 values": Form(
-        "/predict",
-        lambda v: {"instances": _rows(v)} if len(v) > 1 else {"features": as_values(v[0])},
-        _survival,
-    ),
-    "by name": Form("/predict", lambda v: _one_or_many(list(map(by_name, v))), _survival),
-    "/v2": Form("/v2/models/colic/infer", _tensor, _first_output),
-    "/v2 binary": Form("/v2/models/colic/infer", _binary_tensor, _first_output),
-}
-_PLAIN = {"": Form("/predict", lambda values: {"instances": _rows(values)})}
+def _our_forms(query, **outputs):
+    ours = {"path": f"/predict{query}", "probabilities": _survival}
+    return {
+        "21 values": replace(_VALUES, **ours),
+        "by name": replace(_NAMES, **ours),
+        "/v2": Form("/v2/models/colic/infer", partial(_tensor, **outputs), _first_output),
+        "/v2 binary": Form(
+            "/v2/models/colic/infer", partial(_binary_tensor, **outputs), _first_output
+        ),
+    }
+
+
+_PLAIN = {"": _VALUES}
+_BOTH = {"": _VALUES, "by name": _NAMES}
 _MLSERVER = {
     "": Form(
         "/v2/models/colic/infer",
@@ -123,25 +129,28 @@ _MLSERVER_SETTINGS = {
     "MLSERVER_METRICS_ENDPOINT": "",
 }
 _MLFLOW = {
-    "": Form(
-        "/invocations", _PLAIN[""].request, lambda answer: [p[1] for p in answer["predictions"]]
-    )
+    "": Form("/invocations", _VALUES.request, lambda answer: [p[1] for p in answer["predictions"]])
 }
 _UVICORN = "--port {port} --no-access-log --log-level warning"
 _BENTOML = "bentoml serve bentoml_peer:Colic --host 127.0.0.1 --port {port} --quiet"
 _LITSERVE = "python {peers}/litserve_peer.py {port}"
 
-OURS = Contender("Colicast", "colicast serve --store store --port {port}", _OURS)
+OURS = Contender(
+    "Colicast",
+    "colicast serve --store store --port {port}",
+    _our_forms("?fields=survival_probability", outputs=[{"name": "survival_probability"}]),
+)
+FULL_ANSWERS = _our_forms("")
 CEILING = Contender("Bare ASGI app", f"uvicorn bare_asgi:app --lifespan off {_UVICORN}", _PLAIN)
 OTHERS = [
-    Contender("FastAPI", f"uvicorn fastapi_peer:app {_UVICORN}", _PLAIN, "fastapi"),
+    Contender("FastAPI", f"uvicorn fastapi_peer:app {_UVICORN}", _BOTH, "fastapi"),
     Contender("MLServer", "mlserver start plain", _MLSERVER, "mlserver", _MLSERVER_SETTINGS),
     Contender(
         "MLServer, batching", "mlserver start batching", _MLSERVER, "mlserver", _MLSERVER_SETTINGS
     ),
-    Contender("BentoML", _BENTOML, _PLAIN, "bentoml"),
+    Contender("BentoML", _BENTOML, _BOTH, "bentoml"),
     Contender("BentoML, batching", _BENTOML, _PLAIN, "bentoml"),
-    Contender("LitServe", _LITSERVE, _PLAIN, "litserve"),
+    Contender("LitServe", _LITSERVE, _BOTH, "litserve"),
     Contender("LitServe, batching", _LITSERVE, _PLAIN, "litserve"),
     Contender(
         "MLflow",
@@ -155,9 +164,6 @@ OTHERS = [
 
 def prepare(folder, cases):
     """Install each peer once, in an environment of its own, and fit its model."""
-    subprocess.run(
-        [COLICAST, "train", "--store", folder / "store"], check=True, capture_output=True
-    )
     for name, packages in PACKAGES.items():
         python = ENVIRONMENTS / name / "bin" / "python"
         if not (installed := ENVIRONMENTS / name / "installed").exists():
@@ -170,6 +176,7 @@ def prepare(folder, cases):
         (work := folder / name).mkdir()
         np.save(work / "x.npy", np.nan_to_num(cases.values[:, :21]))
         np.save(work / "y.npy", cases.lived)
+        (work / "horses.json").write_text(json.dumps(list(map(by_name, cases.values))))
         subprocess.run(
             [python, PEERS / "pipeline.py", name], cwd=work, check=True, capture_output=True
         )

@@ -8,9 +8,10 @@ from typing import NamedTuple
 _SCRIPT = """
 local requests, sent = {}, 0
 function init(args)
-  for line in io.lines(args[1]) do
-    local length, hex = line:match("(%d+) (.*)")
-    local body = hex:gsub("..", function(byte) return string.char(tonumber(byte, 16)) end)
+  local file = io.open(args[1], "rb")
+  for line in file:lines() do
+    local length, size = line:match("(%d+) (%d+)")
+    local body = file:read(tonumber(size))
     local headers = {["Content-Type"] = "application/json"}
     if length ~= "0" then headers["Inference-Header-Content-Length"] = length end
     table.insert(requests, wrk.format("POST", nil, headers, body))
@@ -46,19 +47,12 @@ def encoded(request):
 
 
 def load(server, path, requests, connections, seconds, cores="1"):
-    with tempfile.NamedTemporaryFile("w") as script, tempfile.NamedTemporaryFile("w") as bodies:
+    with tempfile.NamedTemporaryFile("w") as script, tempfile.NamedTemporaryFile() as bodies:
         print(_SCRIPT, file=script, flush=True)
-        lines = (f"{length} {body.hex()}" for body, length in map(encoded, requests))
-        print(*lines, sep="\n", file=bodies, flush=True)
-        settings = [
-            "-t1",
-            f"-c{connections}",
-            f"-d{seconds}s",
-            "--timeout",
-            "30s",
-            "-s",
-            script.name,
-        ]
+        for body, length in map(encoded, requests):
+            bodies.write(b"%d %d\n%b" % (length, len(body), body))
+        bodies.flush()
+        settings = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=30s", "-s", script.name]
         command = ["taskset", "-c", cores, "wrk", *settings, server.url + path, "--", bodies.name]
         output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     return Load(*json.loads(output.splitlines()[-1]))

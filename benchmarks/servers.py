@@ -8,18 +8,19 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.contenders import CEILING, OTHERS, OURS, prepare
+from benchmarks.commands import run
+from benchmarks.contenders import CEILING, FULL_ANSWERS, OTHERS, OURS, prepare
 from benchmarks.load import encoded, load
 from benchmarks.report import print_table, save_chart
 from colicast_data.colic.bundled import bundled_cases
 from colicast_model.version import bundled_model
+from tests.harness import COLICAST
 
-ROUNDS, SECONDS, CONNECTIONS = 5, 3, 32
+ROUNDS, SECONDS, CONNECTIONS = 3, 2, 32
 CASES = bundled_cases()
 SINGLES = np.arange(len(CASES))[:, None]
 THOUSANDS = np.random.default_rng(0).integers(len(CASES), size=(20, 1000))
@@ -31,6 +32,7 @@ COLUMNS = {
     "start": "Start, s",
     "memory": "Worker, MB",
 }
+RATES = ("rate", "rows")
 
 
 def requests_of(form, groups):
@@ -42,93 +44,101 @@ def check_answers(server, form, groups, expected):
         body, length = encoded(request)
         headers = {"Content-Type": "application/json"}
         headers |= {"Inference-Header-Content-Length": str(length)} if length else {}
-        answer = (
-            server.client.post(form.path, content=body, headers=headers).raise_for_status().json()
-        )
-        np.testing.assert_allclose(form.probabilities(answer), expected[rows], atol=1e-9)
+        answer = server.client.post(form.path, content=body, headers=headers).raise_for_status()
+        np.testing.assert_allclose(form.probabilities(answer.json()), expected[rows], atol=1e-9)
 
 
-def measured(server, form, groups, connections, cores="1"):
-    result = load(server, form.path, requests_of(form, groups), connections, SECONDS, cores)
+def measured(server, path, requests, connections, seconds=SECONDS, cores="1"):
+    result = load(server, path, requests, connections, seconds, cores)
     assert not result.failed, server.log()[-2000:]
-    time.sleep(0.3)  # Lets the last requests drain.
+    time.sleep(0.1)  # Lets the last requests drain.
     return result
 
 
-def one_round(contender, folder, figures):
-    expected = bundled_model().predictor.score(CASES.values).survival
+def rates(server, form, expected, takes_thousands):
+    """Check a form's answers, and yield its figures for one horse and for a thousand."""
+    if expected is not None:
+        check_answers(server, form, SINGLES[::12], expected)
+    yield "rate", measured(server, form.path, requests_of(form, SINGLES), CONNECTIONS).per_second
+    if takes_thousands:
+        check_answers(server, form, THOUSANDS[:2], expected)
+        yield "rows", 1000 * measured(server, form.path, requests_of(form, THOUSANDS), 4).per_second
+
+
+def expected_of(contender, form, folder):
     if contender.environment:
-        expected = np.load(folder / contender.environment / "expected.npy")
+        return np.load(folder / contender.environment / "expected.npz")[form.takes]
+    return bundled_model().predictor.score(CASES.values).survival if contender is OURS else None
+
+
+def one_round(contender, folder):
+    """Yield a form's name, a column and its figure."""
     first = next(iter(contender.forms.values()))
     (request,) = requests_of(first, SINGLES[:1])
+    takes_thousands = contender is not CEILING and not contender.batches
     with contender.start(folder, cores="0") as server:
         server.wait_until(lambda: server.client.post(first.path, json=request).is_success, 120)
         start = time.perf_counter() - server.started
         for name, form in contender.forms.items():
-            own = figures[f"{contender.name} {name}".strip()]
-            if contender is not CEILING:
-                check_answers(server, form, SINGLES[::6], expected)
-            own["rate"].append(measured(server, form, SINGLES, CONNECTIONS).per_second)
-            alone = measured(server, form, SINGLES, 1)
-            own["median"].append(alone.median_ms)
-            own["p99"].append(alone.p99_ms)
-            own["start"].append(start)
-            own["memory"].append(max(p.memory_info().rss for p in server.family()) / 1e6)
-            if contender is not CEILING and not contender.batches:
-                check_answers(server, form, THOUSANDS[:2], expected)
-                own["rows"].append(1000 * measured(server, form, THOUSANDS, 4).per_second)
+            expected = expected_of(contender, form, folder)
+            own = dict(rates(server, form, expected, takes_thousands))
+            alone = measured(server, form.path, requests_of(form, SINGLES), 1, seconds=1)
+            memory = max(process.memory_info().rss for process in server.family()) / 1e6
+            own |= {"median": alone.median_ms, "p99": alone.p99_ms}
+            own |= {"start": start, "memory": memory}
+            if contender is OURS:
+                full = rates(server, FULL_ANSWERS[name], expected, takes_thousands)
+                own |= {f"full {column}": figure for column, figure in full}
+            yield from ((name, column, figure) for column, figure in own.items())
 
 
-def scaling(folder):
-    """On two cores wrk competes with the workers, so this is a floor."""
-    form, rates = OURS.forms["21 values"], defaultdict(list)
-    for workers in (1, 2) * ROUNDS:
-        contender = replace(OURS, command=f"{OURS.command} --workers {workers}")
-        with contender.start(folder, cores="0,1") as server:
-            server.wait_until(lambda: server.client.get("/health").is_success)
-            time.sleep(2)
-            loads = [measured(server, form, groups, 64, "0,1") for groups in (SINGLES, THOUSANDS)]
-        rates[workers].append([loads[0].per_second, 1000 * loads[1].per_second])
-    print_table(
-        ["Workers", COLUMNS["rate"], COLUMNS["rows"]],
-        [[n, *(f"{rate:,.0f}" for rate in np.median(own, axis=0))] for n, own in rates.items()],
-    )
+def cell(own, column):
+    def number(value):
+        return f"{value:,.0f}" if value >= 20 else f"{value:.2f}"
+
+    full = f" ({number(own[f'full {column}'])})" if f"full {column}" in own else ""
+    return number(own[column]) + full if column in own else ""
+
+
+def against_the_best(medians, form):
+    """Yield our figure over the best one of the peers that take the same: names, or values."""
+    peers = [
+        medians[peer.name, name]
+        for peer in OTHERS
+        for name, theirs in peer.forms.items()
+        if (peer.name, name) in medians and theirs.takes == OURS.forms[form].takes
+    ]
+    for column in COLUMNS:
+        figures = [own[column] for own in peers if column in own]
+        best = (max if column in RATES else min)(figures, default=np.nan)
+        yield medians[OURS.name, form][column] / best
 
 
 def report(figures):
-    medians = {name: {key: np.median(v) for key, v in own.items()} for name, own in figures.items()}
-
-    def cell(value):
-        return "" if value is None else f"{value:,.0f}" if value >= 50 else f"{value:.2f}"
-
-    rows = [[name, *(cell(own.get(key)) for key in COLUMNS)] for name, own in medians.items()]
-    peers = [own for name, own in medians.items() if not name.startswith((OURS.name, CEILING.name))]
-    best = {
-        key: (max if key in ("rate", "rows") else min)(own[key] for own in peers if key in own)
-        for key in COLUMNS
-    }
-    for name, own in medians.items():
-        if name.startswith(OURS.name):
-            rows.append(
-                [f"**{name} / best peer**", *(f"**{own[k] / best[k]:.2f}**" for k in COLUMNS)]
-            )
+    medians = {key: {c: np.median(v) for c, v in own.items()} for key, own in figures.items()}
+    named = {" ".join(key).strip(): own for key, own in medians.items()}
+    rows = [[name, *(cell(own, column) for column in COLUMNS)] for name, own in named.items()]
+    for form in OURS.forms:
+        ratios = (f"**{ratio:.2f}**" for ratio in against_the_best(medians, form))
+        rows.append([f"**{OURS.name} {form} / best peer**", *ratios])
     print_table(["Server", *COLUMNS.values()], rows)
     charts = {
-        COLUMNS[key]: {name: own[key] for name, own in medians.items() if key in own}
-        for key in ("rate", "rows")
+        COLUMNS[column]: {name: own[column] for name, own in named.items() if column in own}
+        for column in RATES
     }
     save_chart("servers", charts)
 
 
 if __name__ == "__main__":
-    named = tuple(word for word in sys.argv[1:] if not word.startswith("-"))
-    contenders = [OURS, *(c for c in OTHERS if c.name.startswith(named or "")), CEILING]
+    chosen = tuple(word for word in sys.argv[1:] if not word.startswith("-"))
+    contenders = [OURS, *(c for c in OTHERS if c.name.startswith(chosen or "")), CEILING]
     figures = defaultdict(lambda: defaultdict(list))
     with tempfile.TemporaryDirectory() as scratch:
+        run(COLICAST, "train", "--store", Path(scratch, "store"))
         prepare(Path(scratch), CASES)
         os.sched_setaffinity(0, {1})
         for _ in range(ROUNDS):
             for contender in contenders:
-                one_round(contender, Path(scratch), figures)
-        report(figures)
-        scaling(Path(scratch))
+                for form, column, figure in one_round(contender, Path(scratch)):
+                    figures[contender.name, form][column].append(figure)
+    report(figures)

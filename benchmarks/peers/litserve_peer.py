@@ -10,16 +10,17 @@ import numpy as np
 
 class Api(litserve.LitAPI):
     def setup(self, device):
-        self.model = joblib.load("model.joblib")
+        self.model, self.named = joblib.load("model.joblib"), joblib.load("named.joblib")
 
     def decode_request(self, request):
-        return np.array(request["instances"], dtype=float)
+        horses = request["instances"]
+        return horses if isinstance(horses[0], dict) else np.array(horses, dtype=float)
 
     def batch(self, inputs):
         return np.concatenate(inputs)
 
     def predict(self, x):
-        return self.model.predict_proba(x)[:, 1]
+        return (self.named if isinstance(x, list) else self.model).predict_proba(x)[:, 1]
 
     def unbatch(self, output):
         return output[:, None]
