@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from colicast_data.problems import BadInputError, printable
-from colicast_model.artifact import ArtifactError
 from colicast_service.cli.examples import examples
 from colicast_service.cli.flags import outer_store_flag
 from colicast_service.cli.models import models
@@ -20,6 +19,8 @@ from colicast_service.store.errors import ConflictError, NoSuchVersionError, Sto
 
 class _Colicast(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        from colicast_model.artifact import ArtifactError
+
         try:
             return super().invoke(ctx)
         except BadInputError as error:

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from colicast_data.reading.sources.opening import File
 from colicast_service.store.durable import write_checked
 
 if TYPE_CHECKING:
+    from colicast_data.reading.sources.opening import File
     from colicast_model.audit.subject import Subject
 
 INPUT = click.File("rb")
@@ -77,7 +77,9 @@ def progress(doing: str, file: BinaryIO | None = None) -> Iterator[Callable[[], 
 
 
 @contextmanager
-def sources(files: Iterable[BinaryIO]) -> Iterator[list[File]]:
+def sources(files: Iterable[BinaryIO]) -> Iterator[list["File"]]:
+    from colicast_data.reading.sources.opening import File
+
     with ExitStack() as opened:
         yield [File(opened.enter_context(rewindable(file)), _name(file)) for file in files]
 

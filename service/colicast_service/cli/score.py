@@ -4,23 +4,19 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from colicast_data.limits import UNLIMITED
-from colicast_data.reading.sources.opening import File
-from colicast_model import artifact
-from colicast_model.operations.evaluate import evaluate as evaluate_cases
-from colicast_model.operations.predict import predict as predict_horses
-from colicast_model.operations.reports import subject_of
-from colicast_model.version import Model, bundled_model
 from colicast_service.cli import files
 from colicast_service.cli.flags import flags_of, json_flag, open_store, parsed, store_flag
-from colicast_service.cli.reports import describe_evaluation, describe_scoring
 from colicast_service.extras import needs_extra
 from colicast_service.options import EvaluateQuery, PredictQuery
 from colicast_service.store.durable import replacing
+
+if TYPE_CHECKING:
+    from colicast_model.version import Model
 
 SOME_ROWS_FAILED = 3
 
@@ -49,7 +45,10 @@ def predict(
     probability, and the exit status is then 3.
     """
     from colicast_data.formats.writing import WRITERS
+    from colicast_data.reading.sources.opening import File
+    from colicast_model.operations.predict import predict as predict_horses
     from colicast_model.operations.scored_tables import scored_table
+    from colicast_service.cli.reports import describe_scoring
 
     options = parsed(PredictQuery, flags)
     files.check_output(out, [file], endings=WRITERS)
@@ -90,6 +89,10 @@ def evaluate(
     **flags: Any,
 ) -> None:
     """Audit the model on a table with outcomes: can it be trusted on these horses?"""
+    from colicast_model.operations.evaluate import evaluate as evaluate_cases
+    from colicast_model.operations.reports import subject_of
+    from colicast_service.cli.reports import describe_evaluation
+
     options = parsed(EvaluateQuery, flags)
     files.check_output(plot, tables, "--plot", (".png", ".svg", ".pdf"))
     files.check_output(report, tables, "--report", files.REPORT_ENDINGS)
@@ -111,7 +114,10 @@ def evaluate(
     )
 
 
-def _model(file: Path | None, place: str | None, version: str | None) -> Model:
+def _model(file: Path | None, place: str | None, version: str | None) -> "Model":
+    from colicast_model import artifact
+    from colicast_model.version import bundled_model
+
     if file and version:
         raise click.UsageError("Give --model or --version, not both.")
     if file:

@@ -7,13 +7,9 @@ from typing import Any, BinaryIO
 import click
 
 from colicast_model.operations.options import TrainOptions
-from colicast_model.operations.reports import subject_of
-from colicast_model.operations.train import train as train_version
 from colicast_service.cli import files
 from colicast_service.cli.flags import flags_of, json_flag, open_store, parsed, store_flag
-from colicast_service.cli.reports import describe_training
 from colicast_service.store.durable import write_checked
-from colicast_service.store.publishing import TrainingAnswer, elders, publish
 
 _TABLE_ENDINGS = ".csv .tsv .txt .data .xls .xlsx .ods .parquet .json .jsonl"
 
@@ -34,6 +30,11 @@ def train(
     **flags: Any,
 ) -> None:
     """Fit, validate and save a model. With no FILE, use the bundled cases."""
+    from colicast_model.operations.reports import subject_of
+    from colicast_model.operations.train import train as train_version
+    from colicast_service.cli.reports import describe_training
+    from colicast_service.store.publishing import TrainingAnswer, elders, publish
+
     options, versions = parsed(TrainOptions, flags), open_store(store)
     files.check_output(out, tables)
     files.check_output(report, tables, "--report", files.REPORT_ENDINGS)
