@@ -28,6 +28,8 @@ class Outcome:
 
     def read(self, text: str) -> bool | None:
         """Return None unless the text is a known word, perhaps with a remark that agrees."""
+        if "?" in text:
+            return None
         number, words = bare_number(text), words_in(text)
         sides = {True: self.yes, False: self.no}
         for side, known in sides.items():
@@ -41,7 +43,7 @@ class Outcome:
         }
         for side, found in said.items():
             starts = any(has_phrase(words[: word.count(" ") + 1], word) for word in found)
-            if starts and not said[not side] and _HEDGES.isdisjoint(words) and "?" not in text:
+            if starts and not said[not side] and _HEDGES.isdisjoint(words):
                 return side
         return None
 

@@ -36,4 +36,6 @@ def opened_as_text(file: BinaryIO) -> Iterator[TextIO]:
             "encoding. Save it again as UTF-8."
         ) from None
     finally:
-        text.detach()
+        # A reader that was stopped half-way is cleared up only after its file is closed.
+        if not file.closed:
+            text.detach()

@@ -18,6 +18,7 @@ CODES = choice("They are the codebook's codes", "codes", "true")
 _KEY_ENTRY = re.compile(r"\b\d\b[ =:-]*[a-z][a-z _]*|[a-z][a-z _]*[ =:-]*\b\d\b")
 _DEATH = frozenset({"died", "dead", "death", "euthanised", "euthanized", "mortality", "pts"})
 _ENOUGH_FOR_A_MEDIAN = 3
+_FEW_VALUES = 20
 
 
 def leaving_out(heading: str) -> Choice:
@@ -145,14 +146,16 @@ def about_an_outcome(column: Sampled) -> Problem | None:
     fates = {
         c for c in set(given) if bare_number(c) is None and SURVIVAL["outcome"].read(c) is not None
     }
-    if "outcome" in words_in(heading) or 2 * sum(cell in fates for cell in given) > len(given):
+    if "outcome" in words_in(heading) or (fates and len(set(given)) <= _FEW_VALUES):
         choices = [choice("It is the outcome", "column", f"{heading}=outcome")]
         return doubt(heading, "is this the outcome? No other column holds it.", choices)
     return None
 
 
 def about_no_outcome(unread: Iterable[Sampled]) -> Problem:
-    headings = [c.heading.strip() for c in unread if key(c.heading) and 1 < len(set(c.cells)) <= 12]
+    headings = [
+        c.heading.strip() for c in unread if key(c.heading) and 1 < len(set(c.cells)) <= _FEW_VALUES
+    ]
     choices = [choice(f"{h} is the outcome", "column", f"{h}=outcome") for h in headings[:20]]
     cause = "No column holds the outcome. Add one named outcome, with lived or died."
     return doubt(None, cause, choices)

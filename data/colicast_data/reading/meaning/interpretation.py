@@ -183,7 +183,8 @@ class Interpretation:
         """The rows below it would be read under the wrong headings."""
         cells = [text_of(cell_at(column, row)) for column in rows.columns.values()]
         named = self._headings.fields_in(cells)
-        for i in named if named.keys() & self._cells.keys() else ():
+        repeated = set(map(key, cells)) & set(map(key, self._table.headings.values())) - {""}
+        for i in named if named.keys() & self._cells.keys() or len(repeated) > 1 else ():
             if self._headings.meaning(cells[i]) != self._headings.meaning(self._table.headings[i]):
                 raise BadInputError(
                     f"row {rows.numbers[row]} is another header: it has {shown(cells[i])} under "

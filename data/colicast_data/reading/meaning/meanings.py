@@ -54,11 +54,12 @@ def _loosely(heading: str, cells: list[str], headings: Headings, held: set[str])
 
 
 def _unit_shown(meaning: Meaning, cells: list[str], headings: Headings) -> str | None:
-    """Among bare numbers, a refill of 2-3, <2 or 1.5 shows that they are seconds and not codes."""
+    """Among bare numbers, a refill of 2-3, <2 or 2 s shows that they are seconds and not codes."""
     field = headings.codebook.fields.get(meaning.target)
     if not isinstance(field, Graded) or not field.measure or field.measure.field.stated_units:
         return None
     found = list(filter(None, map(quantity, set(cells))))
     has_bare_numbers = any(not (each.unit or each.is_rough) for each in found)
-    has_measurements = any(each.unit or each.is_rough or each.number % 1 for each in found)
+    units = field.measure.field.unit_spelled
+    has_measurements = any(each.is_rough or key(each.unit) in units for each in found)
     return field.measure.field.unit.symbol if has_bare_numbers and has_measurements else None

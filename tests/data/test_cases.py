@@ -1,0 +1,163 @@
+"""Which rows count as cases, and which are one horse."""
+
+from datetime import date
+
+import pytest
+
+from colicast_data.problems import BadInputError
+from tests.data.tables import cases_of, labelled, workbook
+from tests.horses import COLUMN, as_csv, clinic, named_cases
+
+
+def pulses(table, **options):
+    return cases_of(table, **options).values[:, COLUMN["pulse"]].tolist()
+
+
+def choices(table, **options):
+    with pytest.raises(BadInputError) as refusal:
+        labelled(table, **options)
+    return [(c["option"], c["value"]) for doubt in refusal.value.problems for c in doubt["choices"]]
+
+
+@pytest.mark.parametrize(
+    ("word", "lived"),
+    [
+        *(
+            (word, 0)
+            for word in [
+                "PTS on table",
+                "Euthanised (financial)",
+                "Died post-op",
+                "DOA",
+                "Non-survivor",
+            ]
+        ),
+        *((word, 1) for word in ["Discharged home", "Survived, complications"]),
+        *(
+            (word, None)
+            for word in [
+                "Survived surgery, died later",
+                "Not discharged",
+                "Euthanasia declined",
+                "Died?",
+                "Referred",
+            ]
+        ),
+    ],
+)
+def test_an_outcome_may_carry_a_remark_that_agrees(word, lived):
+    table = f"HR\tOutcome\n60\t{word}\n"
+    if lived is None:
+        assert ("word", f"Outcome:{word}=") in choices(table)
+    else:
+        assert cases_of(table).lived.tolist() == [lived]
+
+
+EXAMS = """Case No,Exam time,HR,Outcome
+7,2026-03-05 02:00,90,died
+8,2026-03-04,44,lived
+7,2026-03-04 23:00,70,
+"""
+
+
+@pytest.mark.parametrize(
+    ("exams", "expected"), [(None, [44, 70]), ("last", [90, 44]), ("all", [90, 44, 70])]
+)
+def test_a_case_counts_by_its_dates_and_shares_its_outcome(exams, expected):
+    read = labelled(EXAMS, exams=exams)
+    assert (pulses(EXAMS, exams=exams), read.skipped, len(set(read.cases.horses))) == (
+        expected,
+        0,
+        2,
+    )
+    assert ("1 row" in " ".join(read.notes)) == (exams != "all")
+
+
+@pytest.mark.parametrize(
+    ("headings", "later", "earlier"),
+    [
+        ("Date", "13/02/2026", "20/01/2026"),
+        ("Date", "02/13/26", "01/20/26"),
+        ("Date", "2.2.2026", "13.1.2026"),
+        ("Seen", "1 Feb 2026", "20-Jan-26"),
+        ("Seen", "Feb 1, 2026 1:00 PM", "Feb 1, 2026 11:00 AM"),
+        ("Timestamp", "2026-02-01T10:00:00Z", "2026-02-01T09:59:30Z"),
+        ("Date", "46055", "46042"),
+        ("Date", "20260201", "20260120"),
+        ("Date\tTime", "01/02/2026\t10:00", "01/02/2026\t9:30"),
+        ("Admitted\tExam time", "2026-02-01\t1400", "2026-02-01\t0930"),
+        (
+            "Date of birth\tDischarge date\tExam date",
+            "2001-01-01\t2026-01-01\t2026-02-02",
+            "2002-01-01\t2026-03-03\t2026-02-01",
+        ),
+    ],
+)
+def test_dates_in_the_usual_spellings_order_a_case(headings, later, earlier):
+    table = f"Case\t{headings}\tHR\tOutcome\n1\t{later}\t90\tdied\n1\t{earlier}\t70\tdied\n"
+    assert pulses(table) == [70]
+    assert date.fromordinal(int(cases_of(table).days[0, 0])).year == 2026
+
+
+@pytest.mark.parametrize(
+    ("headings", "one", "other", "choice"),
+    [
+        ("Vet", "A", "B", ("exams", "all")),
+        ("Date", "2026-02-01", "2026-02-01", ("exams", "first")),
+        ("Date", "2026-02-01", "soon", ("exams", "first")),
+        ("Date", "01/02/2026", "02/01/2026", ("column", "Date=date_month_first")),
+        ("Datum", "2026-02-01", "2026-02-02", ("column", "Datum=date")),
+        ("Admitted,Time", "2026-02-01,23:00", "2026-02-01,02:00", ("exams", "first")),
+    ],
+)
+def test_rows_that_no_date_orders_are_a_doubt(headings, one, other, choice):
+    table = f"Case,{headings},HR,Outcome\n1,{one},70,died\n1,{other},90,died\n"
+    assert choice in choices(table)
+    option, value = choice
+    assert pulses(table, **{option: [value] if option == "column" else value})[0] == 70
+
+
+def test_a_row_that_only_records_the_outcome_is_no_examination():
+    assert pulses("Case,HR,Outcome\n1,,died\n1,70,\n") == [70]
+
+
+def test_a_case_with_both_outcomes_is_a_doubt():
+    table = "Case,Date,HR,Outcome\n1,2024-01-01,60,lived\n1,2026-01-01,90,died\n"
+    assert choices(table) == [("exams", "all")]
+    assert cases_of(table, exams="all").lived.tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("heading", ["Horse ID", "id", "record_id", "Patient no.", "Name", "Horse"])
+def test_whatever_identifies_a_horse_keeps_its_rows_together_and_drops_none(heading):
+    cases = cases_of(
+        f"{heading},HR,Outcome\n07,60,lived\n8,60,lived\n7.0,61,lived\n,60,lived\n,60,lived\n"
+    )
+    assert cases.horses.tolist() == [0, 1, 0, 2, 3]
+
+
+def test_a_shared_name_does_not_join_horses_that_have_their_own_ids():
+    assert cases_of(
+        "Horse ID,Name,HR,Outcome\n1,Ash,60,lived\n2,Ash,61,died\n"
+    ).horses.tolist() == [0, 1]
+
+
+def test_only_a_row_with_the_same_identifier_and_cells_counts_once():
+    rows = [
+        ["Horse ID", "HR", "Vet", "Outcome"],
+        ["1", "60", "A", "lived"],
+        ["1", "60", "B", "lived"],
+    ]
+    overlapping = workbook([rows[0], [1, 60.0, "B", "lived"], [2, 60, "B", "lived"]])
+    read = labelled("\n".join(map(",".join, [*rows, rows[1]])), overlapping)
+    assert (read.cases.horses.tolist(), read.rows) == ([0, 0, 1], 5)
+    assert "2 rows" in read.notes[0]
+
+
+def test_a_file_given_twice_with_no_identifier_is_the_same_horses():
+    table = as_csv(named_cases(clinic(40)))
+    assert labelled(table, table).cases.horses.tolist() == [*range(40)] * 2
+
+
+def test_case_numbers_are_one_case_only_within_a_file():
+    first, second = (f"Case,HR,Outcome\n1,{pulse},lived\n" for pulse in (60, 70))
+    assert len(labelled(first, second).cases) == 2
