@@ -69,3 +69,10 @@ def signed(points):
 
 def expect_estimate(page, server, horse):
     expect(page.locator("#interval strong")).to_have_text(f"{percent(server, horse)}%")
+
+
+def downloaded_sheet(page):
+    go_to(page, "Horses")
+    with page.expect_download() as download:
+        button(page, "Download the sheet").click()
+    return download.value.path()

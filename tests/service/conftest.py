@@ -32,7 +32,6 @@ def open_page(browser, screen):
         locale="en-GB",
         timezone_id="Australia/Brisbane",
     )
-    set_clock(context, "03 22:00")
     faults, hosts = [], set()
     context.on("weberror", lambda failure: faults.append(failure.error))
     context.on("dialog", lambda dialog: faults.append(dialog))
@@ -54,3 +53,9 @@ def open_page(browser, screen):
     yield visit
     context.close()
     assert (faults, len(hosts)) == ([], 1)
+
+
+@pytest.fixture
+def at_night(open_page):
+    """Stop the browser's clock at 22:00. Its timers still run."""
+    set_clock(open_page.context, "03 22:00")

@@ -24,7 +24,7 @@ from tests.service.browsing import (
     signed,
 )
 
-pytestmark = pytest.mark.xdist_group("browser")
+pytestmark = [pytest.mark.xdist_group("browser"), pytest.mark.usefixtures("at_night")]
 
 
 @on_both_screens

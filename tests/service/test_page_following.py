@@ -14,6 +14,7 @@ from tests.service.browsing import (
     TRAP,
     button,
     check_access,
+    downloaded_sheet,
     enter,
     examine_again,
     expect_estimate,
@@ -26,7 +27,7 @@ from tests.service.browsing import (
     signed,
 )
 
-pytestmark = pytest.mark.xdist_group("browser")
+pytestmark = [pytest.mark.xdist_group("browser"), pytest.mark.usefixtures("at_night")]
 
 
 def follow_bella(page, name="Bella"):
@@ -34,13 +35,6 @@ def follow_bella(page, name="Bella"):
     enter(page, SICK, name)
     examine_again(page, "04 01:20:15", {"Heart rate": "76"})
     return page
-
-
-def downloaded_sheet(page):
-    go_to(page, "Horses")
-    with page.expect_download() as download:
-        button(page, "Download the sheet").click()
-    return download.value.path()
 
 
 @on_both_screens

@@ -52,7 +52,8 @@ export function showEstimate(course, step, findings) {
   const previous = course.slice(0, course.indexOf(step)).findLast(({ estimate }) => estimate);
   showGist(estimate ? headlineOf(estimate) : "No estimate.", alarms);
   showGlance(gistOf(step, previous, findings), alarms.length > 0);
-  const notes = notesOf(step).map(({ text }) => el("p", { class: "notice small" }, text));
+  const sentences = notesOf(step).map(({ text }) => el("p", {}, text));
+  const notes = sentences.length > 0 && el("div", { class: "notice small notes" }, sentences);
   if (!estimate) return show(byId("details"), el("p", {}, NO_WEIGHT), notes);
   show(
     byId("details"),
