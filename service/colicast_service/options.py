@@ -1,5 +1,7 @@
 """An operation's options, with the choice of a version that only a door with a store can make."""
 
+from functools import cached_property
+
 from pydantic import BaseModel, Field
 
 from colicast_data.reading.options import CaseOptions
@@ -11,7 +13,10 @@ class _OfAVersion(BaseModel):
 
 
 class PredictQuery(_OfAVersion, PredictOptions):
-    pass
+    @cached_property
+    def shows_the_caseload(self) -> bool:
+        """The page explains a horse by scoring its parts, which the metrics must not count."""
+        return not (self.explain and self.version)
 
 
 class EvaluateQuery(_OfAVersion, CaseOptions):

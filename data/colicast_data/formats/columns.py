@@ -4,7 +4,6 @@ Arrow is loaded only for a column that is already Arrow's, so a JSON request nev
 """
 
 import json
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -39,7 +38,7 @@ def text_of(value: object) -> str:
 
 def as_cells(values: list[Any]) -> list[Cell]:
     """Turn whatever else JSON can hold into text, so that `true` is never the number 1."""
-    if set(map(type, values)) <= _CELLS:
+    if _CELLS.issuperset(map(type, values)):
         return values
     return [value if type(value) in _CELLS else text_of(value) for value in values]
 
@@ -67,15 +66,23 @@ def distinct(column: Column) -> Distinct:
     return Distinct([*cells, None], np.asarray(encoded.indices.fill_null(len(cells))))
 
 
+def numbers_of(values: list[Any]) -> Floats | None:
+    """Return a list of numbers and nulls as an array, or None if it holds anything else."""
+    if not _NUMBERS.issuperset(map(type, values)):
+        return None
+    try:
+        return np.fromiter(values, np.float64, len(values))
+    except OverflowError:
+        return None
+
+
 def split_numbers(column: Column) -> tuple[Floats | None, "Column | None"]:
     """Return the plain numbers, if it pays to take them all at once, and the other cells."""
     if isinstance(column, np.ndarray):
         return column, None
     if isinstance(column, list):
-        if set(map(type, column)) <= _NUMBERS:
-            with suppress(OverflowError):
-                return np.array(column, dtype=np.float64), None
-        return None, column
+        numbers = numbers_of(column)
+        return numbers, column if numbers is None else None
     sample = column[:_SAMPLE]
     if len(sample) < _SAMPLE or 2 * len(sample.unique()) < _SAMPLE:
         return None, column

@@ -2,7 +2,9 @@
 
 import re
 from codecs import BOM_UTF8
-from itertools import chain, repeat
+from functools import reduce
+from itertools import repeat
+from operator import iadd
 from typing import Annotated, Any, NamedTuple, NotRequired, TypeVar
 
 from jiter import from_json
@@ -79,8 +81,8 @@ def document_of(value: Any, other_keys: bool = False) -> Document:
     return Document(records, ("instances",), labels)
 
 
-def keys_of(records: list[dict[str, Any]]) -> list[str]:
-    return list(dict.fromkeys(chain.from_iterable(records)))
+def end_to_end(lists: list[list[Any]]) -> list[Any]:
+    return reduce(iadd, lists, [])
 
 
 def column_of(records: list[dict[str, Any]], name: str) -> list[Any]:

@@ -59,17 +59,20 @@ class CellReader(dict[Cell, float]):
             habits.unit or habits.words or habits.zero_is_missing or habits.thousands != ""
         )
 
-    def column(self, column: Column) -> Floats | list[float]:
+    def column(self, column: Column) -> Floats:
         """Return each row's value, NaN if it was not examined, or UNREADABLE."""
         numbers, rest = split_numbers(column) if self._takes_numbers_as_they_are else (None, column)
         if rest is None:
             assert numbers is not None
             return numbers
         if isinstance(rest, list):
-            return list(map(self.__getitem__, as_cells(rest)))
+            return self._values_of(as_cells(rest))
         cells, index = distinct(rest)
-        values = np.array(list(map(self.__getitem__, cells))).take(index)
+        values = self._values_of(cells).take(index)
         return values if numbers is None else np.where(np.isnan(numbers), values, numbers)
+
+    def _values_of(self, cells: list[Cell]) -> Floats:
+        return np.fromiter(map(self.__getitem__, cells), np.float64, len(cells))
 
     def __missing__(self, cell: Cell) -> float:
         try:

@@ -44,6 +44,13 @@ def predict(model: Model, source: Source, options: PredictOptions, limits: Limit
     return Predictions(model, table_of(source, model.predictor.codebook, options, limits), options)
 
 
+def as_a_batch(answer: Answer, version: str, options: PredictOptions) -> Answer:
+    """Put an answer of `Predictions.each` in the form that `json` gives to a list of one horse."""
+    if options.fields is None:
+        del answer["model_version"]
+    return {"model_version": version, "predictions": [answer]}
+
+
 class Predictions:
     """Scores a table a block at a time as it is run through, which can be done once."""
 

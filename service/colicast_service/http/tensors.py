@@ -1,6 +1,5 @@
 """The messages of the Open Inference Protocol: a tensor of findings in, tensors of answers out."""
 
-from itertools import chain
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired, get_args
 
 import numpy as np
@@ -10,10 +9,10 @@ from typing_extensions import TypedDict
 
 from colicast_data.arrays import Floats
 from colicast_data.codebook.codebook import POSITIONAL
-from colicast_data.formats.json_documents import check_size, parse, validated
+from colicast_data.formats.columns import numbers_of
+from colicast_data.formats.json_documents import check_size, end_to_end, parse, validated
 from colicast_data.limits import REQUEST_LIMITS
 from colicast_data.problems import BadInputError, shown
-from colicast_data.reading.sources.requests import numbers_of
 from colicast_service.http.replies import AS_IT_CAME, Reply
 
 _Output = Literal["survival_probability", "surgical_lesion_probability"]
@@ -116,7 +115,7 @@ def _values(tensor: InputTensor, binary: bytes) -> Floats:
         if len(data) == shape[0] and all(
             type(row) is list and len(row) == POSITIONAL for row in data
         ):
-            data = list(chain.from_iterable(data))
+            data = end_to_end(data)
         if len(data) != count or isinstance(data[0], list):
             raise BadInputError(
                 f"The data of findings must be {shape[0]} rows of {POSITIONAL} values."

@@ -17,6 +17,9 @@ from colicast_service.options import PredictQuery
 from colicast_service.runtime.active_model import Serving
 from colicast_service.runtime.metrics import Metrics
 
+Answered = asyncio.Future[tuple[Answer, str]]
+"""A horse's answer, and the name of the version that gave it."""
+
 
 class _Table(NamedTuple):
     """The horses that wait with the same options."""
@@ -24,7 +27,7 @@ class _Table(NamedTuple):
     options: PredictQuery
     model: Model | None
     horses: list[object]
-    askers: list[tuple[asyncio.Future[Answer], Place]]
+    askers: list[tuple[Answered, Place]]
 
 
 class Batcher:
@@ -37,8 +40,8 @@ class Batcher:
         return asyncio.get_running_loop()
 
     def answer(
-        self, horse: object, options: PredictQuery, model: Model | None, place: Place = ()
-    ) -> asyncio.Future[Answer]:
+        self, horse: object, options: PredictQuery, model: Model | None, place: Place
+    ) -> Answered:
         """With no `model`, the one that the options name is looked up once for the whole table.
 
         `place` is where the horse stands in its request, for a refusal to name.
@@ -48,7 +51,7 @@ class Batcher:
             self._loop.call_soon(self._loop.call_soon, self._flush)
         if (table := self._waiting.get(key := (id(options), model))) is None:
             table = self._waiting[key] = _Table(options, model, [], [])
-        future: asyncio.Future[Answer] = self._loop.create_future()
+        future: Answered = self._loop.create_future()
         table.horses.append(horse)
         table.askers.append((future, place))
         return future
@@ -66,15 +69,17 @@ class Batcher:
     def _answer(self, table: _Table) -> None:
         model = table.model or self._serving.at_hand(table.options.version)
         predictions = predict(model, Document(table.horses, None), table.options, REQUEST_LIMITS)
+        version = model.name
         for horse, (future, place), answer in zip(
             table.horses, table.askers, predictions.each(), strict=True
         ):
             if future.cancelled():
                 continue
             if isinstance(answer, dict):
-                future.set_result(answer)
+                future.set_result((answer, version))
             else:
                 future.set_exception(
                     BadInputError(request_problem(place, horse, f) for f in answer)
                 )
-        self._metrics.count_horses(predictions.tally)
+        if table.options.shows_the_caseload:
+            self._metrics.count_horses(predictions.tally)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,8 +10,8 @@ from pydantic import Field, StrictFloat, StrictInt, StrictStr, TypeAdapter, Vali
 from colicast_data.arrays import Floats
 from colicast_data.codebook.codebook import POSITIONAL, Codebook
 from colicast_data.codebook.spelling import bare_number
-from colicast_data.formats.columns import Column
-from colicast_data.formats.json_documents import Document, column_of, keys_of
+from colicast_data.formats.columns import Column, numbers_of
+from colicast_data.formats.json_documents import Document, column_of, end_to_end
 from colicast_data.problems import MAX_LISTED, Problem, problem_at, shown, suggestion
 from colicast_data.reading.table import FEATURES, Fault, Key, Rows, Table
 
@@ -30,7 +29,6 @@ _FORMS = '{"pulse": 88, ...}, {"features": [21 values]} or {"instances": [...]}'
 _HORSES_IN_A_BLOCK = 2048
 _NO_VALUES = [None] * POSITIONAL
 
-_VALUES = TypeAdapter(Annotated[list[StrictFloat | None], Field(fail_fast=True)]).validator
 # An id too long to echo exactly must not slip through as a float.
 _IDS = TypeAdapter(
     list[
@@ -96,9 +94,9 @@ def _as_object(row: int, horse: object, rows: Rows) -> dict[str, Any]:
 
 
 def _columns(horses: list[dict[str, Any]], codebook: Codebook, rows: Rows) -> dict[Key, Column]:
-    keys = keys_of(horses)
-    unknown = set(keys).difference(codebook.fields, OTHER_KEYS, [FEATURES])
-    columns: dict[Key, Any] = {key: column_of(horses, key) for key in keys if key not in unknown}
+    keys: set[str] = set().union(*horses)
+    unknown = keys.difference(codebook.fields, OTHER_KEYS, [FEATURES])
+    columns: dict[Key, Any] = {key: column_of(horses, key) for key in sorted(keys - unknown)}
     if unknown or (FEATURES in columns and not codebook.fields.keys().isdisjoint(columns)):
         for row, horse in enumerate(horses):
             if len(rows.misshapen) < _HORSES_IN_A_BLOCK and (
@@ -136,17 +134,9 @@ def _why_unknown(key: str, names: tuple[str, ...]) -> str:
 
 def _matrix(lists: list[Any], rows: Rows) -> Floats:
     are_whole = set(map(type, lists)) == {list} and set(map(len, lists)) == {POSITIONAL}
-    if are_whole and (values := numbers_of(list(chain.from_iterable(lists)))) is not None:
+    if are_whole and (values := numbers_of(end_to_end(lists))) is not None:
         return values.reshape(-1, POSITIONAL)
     return np.array([_values(*pair, rows) for pair in enumerate(lists)])
-
-
-def numbers_of(values: list[Any]) -> Floats | None:
-    """Return a list of numbers and nulls as an array, or None if it holds anything else."""
-    try:
-        return np.array(_VALUES.validate_python(values), dtype=np.float64)
-    except ValidationError:
-        return None
 
 
 def _values(row: int, values: object, rows: Rows) -> Floats:

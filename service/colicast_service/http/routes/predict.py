@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from colicast_data.limits import REQUEST_LIMITS
 from colicast_model.operations.evaluate import Evaluation
+from colicast_model.operations.predict import as_a_batch
 from colicast_model.operations.predict import predict as predict_horses
 from colicast_service.http import work
 from colicast_service.http.errors import documented
@@ -48,10 +49,12 @@ async def predict(
 async def answer(worker: Worker, exchange: Exchange, options: PredictQuery) -> Response:
     upload = Upload(await exchange.body(), exchange.header(b"content-type"))
     document = upload.request(options) if len(upload.body) <= LARGEST_PARSED_HERE else None
-    if document and document.path is None:
+    if document and len(document.records) == 1:
+        place = () if document.path is None else (*document.path, 0)
         fetched = await worker.serving.fetched(options.version)
-        horse = await worker.batcher.answer(document.records[0], options, fetched)
-        return Response(orjson.dumps(horse), media_type=JSON)
+        horse, version = await worker.batcher.answer(document.records[0], options, fetched, place)
+        content = orjson.dumps(as_a_batch(horse, version, options) if place else horse)
+        return Response(content, media_type=JSON)
 
     model = await worker.model(options.version)
     if document and worker.has_room:
@@ -60,8 +63,7 @@ async def answer(worker: Worker, exchange: Exchange, options: PredictQuery) -> R
     else:
         wanted = next((kind for kind in (CSV, AS_IT_CAME) if asks_for(kind, exchange)), None)
         reply = await worker.uploads.run(work.predicted, upload, model, options, wanted)
-    # The page explains a horse by a batch of its own parts, which says nothing of the caseload.
-    if not (options.explain and options.version):
+    if options.shows_the_caseload:
         worker.metrics.count_horses(reply.tally)
     return reply.response()
 

@@ -83,11 +83,11 @@ async def answer(worker: Worker, exchange: Exchange, version: str | None) -> Res
     request = tensors.read(body, json_length) if json_length <= LARGEST_PARSED_HERE else None
     if request and len(request.horses) == 1:
         fetched = await worker.serving.fetched(version)
-        horse = await worker.batcher.answer(
+        horse, answered_by = await worker.batcher.answer(
             request.horses[0].tolist(), _options(version), fetched, (tensors.INPUT, 0)
         )
         outputs = {name: np.array([horse[name]]) for name in OUTPUTS if horse[name] is not None}
-        return tensors.reply(request, horse["model_version"], outputs).response()
+        return tensors.reply(request, answered_by, outputs).response()
     model = await worker.model(version)
     if request and worker.has_room:
         predictions = work.tensor_predictions(request, model)
@@ -102,7 +102,7 @@ async def answer(worker: Worker, exchange: Exchange, version: str | None) -> Res
 
 @lru_cache(maxsize=64)
 def _options(version: str | None) -> PredictQuery:
-    return PredictQuery(version=version, fields=",".join([*OUTPUTS, "model_version"]))
+    return PredictQuery(version=version, fields=",".join(OUTPUTS))
 
 
 async def _declares_version(version: str) -> None:
