@@ -1,12 +1,13 @@
 """A model in a notebook or a program: the same reader and answers as the service's."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import orjson
 from pydantic import ValidationError
 
-from colicast_data.formats.json_documents import document_of
 from colicast_data.limits import UNLIMITED
 from colicast_data.problems import BadInputError, problem_at
 from colicast_data.reading.sources.opening import Frame, source_in
@@ -33,13 +34,16 @@ class LoadedModel:
         A bad value or a doubt raises `BadInputError`, which names its row and column.
         """
         chosen = _options(options)
+        if hasattr(horses, "collect"):
+            horses = horses.collect()
         if hasattr(horses, "columns"):
             from colicast_model.operations.scored_tables import scored_frame
 
             return scored_frame(predict(self._model, Frame(horses), chosen, UNLIMITED), horses)
         # By way of JSON, numpy's and pandas's values become plain ones, and tuples lists.
-        body = orjson.dumps(horses, default=_plain, option=orjson.OPT_NON_STR_KEYS)
-        is_one = document_of(orjson.loads(body)).path is None if isinstance(horses, dict) else False
+        horses = _plain(horses) if hasattr(horses, "tolist") else horses
+        body = json.dumps(horses, default=_plain).encode()
+        is_one = isinstance(horses, dict) and "instances" not in horses
         predictions = predict(self._model, source_in(body, chosen, UNLIMITED), chosen, UNLIMITED)
         answer = orjson.loads(b"".join(predictions.json(refuses=True)))
         if "predictions" not in answer or (isinstance(horses, dict) and not is_one):
@@ -48,6 +52,8 @@ class LoadedModel:
 
 
 def _plain(value: Any) -> object:
+    if isinstance(value, np.floating):
+        return float(str(value))  # A 32-bit 89.6 is 89.6, and not 89.599998.
     if hasattr(value, "tolist"):
         return value.to_dict() if hasattr(value, "to_dict") else value.tolist()
     return None if str(value) in ("<NA>", "NaT") else str(value)

@@ -41,6 +41,9 @@ def choices(table, **options):
                 "Euthanasia declined",
                 "Died?",
                 "Referred",
+                "Discharged, passed away",
+                "Survived 2 hours",
+                "Died 2 years later",
             ]
         ),
     ],
@@ -82,6 +85,8 @@ def test_a_case_counts_by_its_dates_and_shares_its_outcome(exams, expected):
         ("Seen", "1 Feb 2026", "20-Jan-26"),
         ("Seen", "Feb 1, 2026 1:00 PM", "Feb 1, 2026 11:00 AM"),
         ("Timestamp", "2026-02-01T10:00:00Z", "2026-02-01T09:59:30Z"),
+        ("Date", "26-02-01", "26-01-31"),
+        ("Date", "2026-02-01T09:00Z", "2026-02-01T10:00+02:00"),
         ("Date", "46055", "46042"),
         ("Date", "20260201", "20260120"),
         ("Date\tTime", "01/02/2026\t10:00", "01/02/2026\t9:30"),
@@ -123,11 +128,14 @@ def test_a_row_that_only_records_the_outcome_is_no_examination():
 
 def test_a_case_with_both_outcomes_is_a_doubt():
     table = "Case,Date,HR,Outcome\n1,2024-01-01,60,lived\n1,2026-01-01,90,died\n"
-    assert choices(table) == [("exams", "all")]
+    assert choices(table) == [("column", "Case=hospital_number"), ("exams", "all")]
     assert cases_of(table, exams="all").lived.tolist() == [1, 0]
 
 
-@pytest.mark.parametrize("heading", ["Horse ID", "id", "record_id", "Patient no.", "Name", "Horse"])
+@pytest.mark.parametrize(
+    "heading",
+    ["Horse ID", "id", "record_id", "Patient no.", "Chart #", "Pet name", "Name", "Horse"],
+)
 def test_whatever_identifies_a_horse_keeps_its_rows_together_and_drops_none(heading):
     cases = cases_of(
         f"{heading},HR,Outcome\n07,60,lived\n8,60,lived\n7.0,61,lived\n,60,lived\n,60,lived\n"
@@ -161,3 +169,41 @@ def test_a_file_given_twice_with_no_identifier_is_the_same_horses():
 def test_case_numbers_are_one_case_only_within_a_file():
     first, second = (f"Case,HR,Outcome\n1,{pulse},lived\n" for pulse in (60, 70))
     assert len(labelled(first, second).cases) == 2
+
+
+def rechecked(heading, number="V{}"):
+    rows = (
+        f"{number.format(case + 100)},2026-01-0{day},{50 + day},{'lived' * (day == 2)}\n"
+        for case in range(8)
+        for day in (1, 2)
+    )
+    return f"{heading},Date,HR,Outcome\n" + "".join(rows)
+
+
+@pytest.mark.parametrize("heading", ["Visit #", "Encounter ID", "Accession", "Admission no."])
+def test_a_case_number_has_many_names(heading):
+    assert pulses(rechecked(heading)) == pulses(rechecked(heading, "{}")) == [51] * 8
+
+
+def test_outcomes_that_stand_only_on_last_rows_raise_a_doubt_about_the_case_number():
+    assert choices(rechecked("Ticket")) == [("column", "Ticket=case"), ("ignore", "Ticket")]
+    assert pulses(rechecked("Ticket"), column=["Ticket=case"]) == [51] * 8
+
+
+@pytest.mark.parametrize("visits", [("1", "1"), ("2026-01-02", "2026-01-02"), ("night", "night")])
+def test_a_visit_that_is_a_count_a_date_or_a_kind_joins_no_rows(visits):
+    assert pulses("Visit,HR,Outcome\n{},60,lived\n{},70,lived\n".format(*visits)) == [60, 70]
+
+
+@pytest.mark.parametrize("other", ["Birch,2024-01-02", "Ash,2025-01-01"])
+def test_a_case_number_that_is_used_again_is_a_doubt(other):
+    table = f"Case,Horse,Date,HR,Outcome\n1,Ash,2024-01-01,60,\n1,{other},90,died\n"
+    assert choices(table) == [("column", "Case=hospital_number"), ("exams", "first")]
+    assert pulses(table, column=["Case=hospital_number"]) == [90]
+
+
+def test_a_heading_that_names_death_is_asked_what_1_means():
+    table = "HR,Outcome (death)\n60,0\n90,1\n"
+    assert ("column", "Outcome (death)=died") in choices(table)
+    assert cases_of(table, column=["Outcome (death)=died"]).lived.tolist() == [1, 0]
+    assert choices("HR,Survival (days)\n60,0\n90,1\n") == [("column", "Survival (days)=outcome")]

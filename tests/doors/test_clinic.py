@@ -305,3 +305,20 @@ def test_a_file_given_twice_reports_what_one_copy_does(cli, answer):
     once = answer("train", export(), *FLAGS, "--activate", "never")
     twice = answer("train", export(), "in", *FLAGS, "--activate", "never")
     assert (twice["cases"], twice["metrics"]) == (once["cases"], once["metrics"])
+
+
+def test_a_learned_duration_is_read_in_any_unit_of_time_and_a_count_with_its_thousands(
+    answer, scored
+):
+    rows = [
+        r | {"Wait (hrs)": i % 9, "WBC": f"{5000 + 70 * i:,}"} for i, r in enumerate(export_rows())
+    ]
+    answer("train", as_csv(rows), *FLAGS, "--learn", "Wait (hrs)", "--learn", "WBC")
+    tables = ["Wait (hrs),WBC\n6,9000\n", 'Wait (min),WBC,Temp\n360,"9,000",\n0,,38.5\n']
+    assert len({scored(table)[0]["survival_probability"] for table in tables}) == 1
+
+
+def test_a_training_names_the_findings_that_it_lost(answer):
+    answer("train", export(), *FLAGS)
+    rows = [{k: v for k, v in row.items() if k != "Lactate"} for row in export_rows()]
+    assert answer("train", as_csv(rows))["notes"][-1].endswith("knows of: blood_lactate.")

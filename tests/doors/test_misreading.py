@@ -99,6 +99,8 @@ CELLS = [
     ),
     *((heading, "12", {}) for heading in ["Owner", "Weight", "Urine protein", "Peritoneal PCV"]),
     ("Insured", "yes", {}),
+    ("Colour", "bay", {}),
+    ("Gut sounds", "WNL", {"peristalsis": "normal"}),
     ("Blood lactate", "haemolysed", {}),
 ]
 
@@ -128,6 +130,9 @@ def test_a_level_between_two_is_scored_between_them(chance):
         ("HR,TP,Peritoneal TP\n60,68,9\n", "suggest g/L"),
         ("HR,RespRateAtAdmit\n60,20\n", "is this respiratory_rate?"),
         ("HR,Peritoneal fluid protein level\n60,2\n", "is this abdomo_protein?"),
+        ("HR,Ht (%)\n60,40\n", "is this packed_cell_volume?"),
+        ("HR,T (°C)\n60,38\n", "is this rectal_temp?"),
+        ("Admission,At discharge\nHR,PCV\n60,40\n", "is this packed_cell_volume?"),
         ("HR,Look\n60,brick red\n70,pink\n", "is this mucous_membrane?"),
         ("Heart beats,Gums\n60,pink\n", "is this pulse?"),
         ("HR,Pain\n60,none\n60,grade 1\n60,grade 2\n60,grade 2\n", "(2 rows) is not a level"),
@@ -146,6 +151,10 @@ def test_what_could_mean_two_things_is_never_guessed(client, table, words):
 )
 def test_a_columns_other_numbers_tell_its_marks_apart(client, chance, table, days):
     assert chances(client, table)[0] == chance(pulse=96, age_years=days / 365.25)
+
+
+def test_exports_that_were_pasted_together_are_one_table(client, chance):
+    assert chances(client, "HR,Vet\n60,A\nHR,Vet\n70,B\n") == [chance(pulse=60), chance(pulse=70)]
 
 
 def test_an_ignored_name_is_not_echoed(client):

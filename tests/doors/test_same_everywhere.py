@@ -143,6 +143,9 @@ def test_a_frame_keeps_its_index_and_a_bad_value_is_named_by_it():
         MODEL.predict(frame)
     with pytest.raises(BadInputError, match=r"\[1\]\.pulse: 660 is outside"):
         MODEL.predict([GOOD, {"pulse": 660}])
+    for huge in (float("inf"), 10**400):
+        with pytest.raises(BadInputError, match="pulse: "):
+            MODEL.predict({"pulse": huge, "pain": "alert"})
     with pytest.raises(BadInputError, match="column='Age=age_years"):
         MODEL.predict(pd.DataFrame({"Age": [9, 4]}))
     assert len(MODEL.predict(pd.DataFrame({"Age": [9, 4]}), column="Age=age_years")) == 2

@@ -3,13 +3,19 @@
 from dataclasses import dataclass, field
 
 from colicast_data.codebook.findings import Field, Graded, Level, Measured, Unit
-from colicast_data.codebook.spelling import split_bracket
+from colicast_data.codebook.spelling import key, split_bracket
 
 OWN_GROUP = "This clinic's own"
 LARGEST = 1e24
 MOST_FINDINGS, MOST_LEVELS, MOST_LEVELS_IN_ALL = 20, 20, 200
 MOST_WORDS = 500
 """Words, headings and ignored columns together."""
+
+_TIMES = {
+    1: ("minutes", "minute", "mins", "min"),
+    60: ("hours", "hour", "hrs", "hr", "h"),
+    24 * 60: ("days", "day", "d"),
+}
 
 
 @dataclass(frozen=True)
@@ -26,8 +32,22 @@ class OwnFinding:
         if self.levels:
             levels = tuple(Level(label, label) for label in self.levels)
             return Graded(self.name, title, levels, group=OWN_GROUP, is_own=True)
-        unit = Unit(self.unit)
-        return Measured(self.name, title, unit, -LARGEST, LARGEST, group=OWN_GROUP, is_own=True)
+        unit, others = Unit(self.unit), tuple[Unit, ...]()
+        if minutes := next((n for n, names in _TIMES.items() if key(self.unit) in names), None):
+            unit = Unit(self.unit, _TIMES[minutes])
+            others = tuple(
+                Unit(names[0], names, minutes / n) for n, names in _TIMES.items() if n != minutes
+            )
+        return Measured(
+            self.name,
+            title,
+            unit,
+            -LARGEST,
+            LARGEST,
+            stated_units=others,
+            group=OWN_GROUP,
+            is_own=True,
+        )
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """How people write what became of a horse, and whether its lesion needed surgery."""
 
+import re
 from dataclasses import dataclass
 
 from colicast_data.codebook.spelling import bare_number, has_phrase, key, words_in
@@ -14,6 +15,8 @@ _NO = ("no", "n", "false")
 _HEDGES = frozenset(
     {"not", "no", "non", "never", "t", "if", "or", "declined", "refused", "recommended", "advised"}
     | {"offered", "considered", "discussed", "pending", "planned", "presumed", "possibly"}
+    | {"false", "unlikely", "still", "later", "months", "years", "until", "only", "but", "then"}
+    | {"passed", "slaughter", "slaughtered", "knacker", "abattoir", "destroyed", "shot", "hospice"}
 )
 
 
@@ -43,7 +46,9 @@ class Outcome:
         }
         for side, found in said.items():
             starts = any(has_phrase(words[: word.count(" ") + 1], word) for word in found)
-            if starts and not said[not side] and _HEDGES.isdisjoint(words):
+            # "Survived 2 hours" is a death.
+            is_timed = words[:1] in (["survived"], ["lived"]) and re.search(r"\d", text)
+            if starts and not is_timed and not said[not side] and _HEDGES.isdisjoint(words):
                 return side
         return None
 

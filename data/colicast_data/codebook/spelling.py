@@ -10,7 +10,7 @@ LONGEST = 100
 
 _MISSING = frozenset(
     {"", "?", "-", ".", "na", "n/a", "n_a", "nan", "null", "#null!", "nd", "nr", "unknown"}
-    | {"not examined", "not_examined", "not done", "not recorded"}
+    | {"not examined", "not_examined", "not done", "not recorded", "n.d.", "n.a."}
 )
 _DASHES = str.maketrans("\u2212\u2013\u2014", "---")
 _FOOTNOTE = re.compile("[¹²³⁰⁴-⁹①-⑳]")

@@ -6,13 +6,15 @@ from colicast_data.codebook.additions import OWN_GROUP
 from colicast_data.codebook.codebook import Codebook
 from colicast_data.codebook.findings import Graded, Level, Measure, Measured, Unit
 
+_NORMAL = ("WNL", "NAD")
+
 
 def _level(label: str, *spellings: str) -> Level:
     return Level(label, label.replace("_", " ").capitalize(), spellings)
 
 
 def _plain(*labels: str) -> tuple[Level, ...]:
-    return tuple(map(_level, labels))
+    return tuple(_level(label, *_NORMAL * (label == "normal")) for label in labels)
 
 
 def _in_the_fluid(*names: str) -> tuple[str, ...]:
@@ -24,7 +26,7 @@ _PER_MINUTE = ("/min", "per min", "per minute", "bpm")
 _GRAMS_PER_DECILITRE = Unit("g/dL", ("g/100 mL", "gms/dL"))
 _GRAMS_PER_LITRE = Unit("g/L", per=10)
 _MILLIMOLAR = Unit("mmol/L", ("mmol", "mM"))
-_LACTATE_BY_WEIGHT = Unit("mg/dL", per=9.01)
+_LACTATE_BY_WEIGHT = Unit("mg/dL", ("mg/100 mL",), per=9.01)
 _ABOVE_ZERO = 0.001
 
 _AGE_YEARS = Measured(
@@ -87,6 +89,7 @@ _FINDINGS = (
         spellings=(
             *("temp", "temperature", "rect temp", "temp rectal", "body temp", "body temperature"),
         ),
+        telling_words=("°", "TPR"),
         second_unit=Unit("°F", ("fahrenheit", "deg F"), per=1.8, zero=32),
     ),
     Measured(
@@ -97,7 +100,7 @@ _FINDINGS = (
         250,
         group="Vital signs",
         spellings=("HR", "pulse rate"),
-        telling_words=("heart",),
+        telling_words=("heart", "beats", "bpm", "TPR"),
         near_side=(24, inf),
         near_side_when_young=40,
     ),
@@ -129,7 +132,7 @@ _FINDINGS = (
         "mucous_membrane",
         "Mucous membranes",
         (
-            _level("normal_pink", "pink", "normal"),
+            _level("normal_pink", "pink", "normal", *_NORMAL),
             _level("bright_pink"),
             _level("pale_pink", "pale"),
             _level("pale_cyanotic"),
@@ -175,7 +178,7 @@ _FINDINGS = (
         "Gut sounds",
         (
             _level("hypermotile", "increased"),
-            _level("normal"),
+            _level("normal", *_NORMAL),
             _level("hypomotile", "reduced", "decreased"),
             _level("absent", "none", "silent"),
         ),
@@ -239,7 +242,8 @@ _FINDINGS = (
         2,
         90,
         group="Blood",
-        spellings=("PCV", "HCT", "haematocrit", "hematocrit"),
+        spellings=("PCV", "HCT", "haematocrit", "hematocrit", "Hkt"),
+        telling_words=("Ht", "packed"),
         second_unit=Unit("L/L", per=0.01),
         near_side=(25, inf),
     ),
@@ -283,6 +287,7 @@ _FINDINGS = (
         40,
         group="Blood",
         spellings=("lactate", "lac", "L-lactate", "plasma lactate", "venous lactate"),
+        telling_words=("lact",),
         stated_units=(_LACTATE_BY_WEIGHT,),
         usual_median=8,
     ),
@@ -293,8 +298,14 @@ _FINDINGS = (
         0.05,
         40,
         group="Abdominocentesis",
-        spellings=(*_in_the_fluid("lactate")[1:], "abdominal fluid lactate", "PF lactate"),
-        telling_words=("lactate", "lac"),
+        spellings=(
+            *_in_the_fluid("lactate")[1:],
+            "abdominal fluid lactate",
+            "PF lactate",
+            "abd lactate",
+            "lactate (abd)",
+        ),
+        telling_words=("lactate", "lact", "lac"),
         stated_units=(_LACTATE_BY_WEIGHT,),
         usual_median=12,
     ),

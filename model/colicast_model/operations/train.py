@@ -81,7 +81,7 @@ def train(
     card = Card(
         **dict(audit(held_out, held_out=True, flattery=flattered)),
         **facts_about(labelled, predictor.idle),
-        notes=list(labelled.notes),
+        notes=[*labelled.notes, *_lost(active, predictor)],
         limits=limits_of(cases, not sources, base.name if base else None),
         version=name or f"{created:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}",
         created=created,
@@ -180,6 +180,12 @@ def _held_out(recipe: Recipe, cases: Cases) -> Estimates:
 
 def _metrics(estimates: Estimates) -> Metrics:
     return figures(estimates.survival, estimates.lived, estimates.horses)[0]
+
+
+def _lost(active: Version | None, predictor: Predictor) -> list[str]:
+    had = active.predictor.preparation.seen if active else ()
+    lost = ", ".join(name for name in had if name not in predictor.preparation.seen)
+    return [f"These cases did not teach it what the active version knows of: {lost}."] * bool(lost)
 
 
 def _last_case(cases: Cases, base: Model | None) -> date | None:

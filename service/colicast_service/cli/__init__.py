@@ -1,5 +1,8 @@
-"""The command line. Each command imports what it needs when it runs, so that all start quickly."""
+"""The command line."""
 
-from colicast_service.cli.app import main
+try:
+    from colicast_service.cli.app import main
+except KeyboardInterrupt:  # Loading takes long enough to be interrupted, before click is there.
+    raise SystemExit("Aborted!") from None
 
 __all__ = ["main"]

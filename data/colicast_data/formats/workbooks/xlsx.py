@@ -27,7 +27,7 @@ _ROW, _MERGE, _FORMULA, _VALUE, _INLINE, _RAISED, _CALCULATION = (
     for tag in ("row", "mergeCell", "f", "v", "is", "vertAlign", "calcPr")
 )
 # The zero is UTF-16's, in which the others would not be found.
-_MARKS = (b"hidden", b'ht="0"', b"mergeCell", b"vertAlign", b"<f>", b"<f ", b":f>", b":f ", b"\0")
+_MARKS = (b"hidden", b'ht="0', b"mergeCell", b"vertAlign", b"<f>", b"<f ", b":f>", b":f ", b"\0")
 _TRUE = ("1", "true")
 _STRICT_NAMESPACE = re.compile(rb"purl\.oclc\.org/ooxml/(\w+)/")
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
@@ -74,7 +74,7 @@ def _sheet(worksheet: Any, xml: IO[bytes], is_uncalculated: bool) -> Sheet:
     for _, element in iterparse(xml):
         if element.tag == _ROW:
             number = int(float(element.get("r", number + 1)))
-            if element.get("hidden") in _TRUE or element.get("ht") == "0":
+            if element.get("hidden") in _TRUE or not float(element.get("ht") or 1):
                 sheet.hidden.append(number)
             if any(next(element.iter(tag), None) is not None for tag in (_FORMULA, _RAISED)):
                 for column, text, spill in _misleading_cells(element, is_uncalculated):

@@ -32,7 +32,11 @@ _OF_SOMETHING_ELSE = {
     *("modified", "updated", "invoice", "follow", "last", "next", "end"),
 }
 
-_CLOCK = re.compile(r"t?(?<![\d:])(\d{1,2})[:h](\d\d)(?::(\d\d)(?:\.\d+)?)?(?: ?([ap])\.?m\.?)?.*")
+_CLOCK = re.compile(
+    r"t?(?<![\d:])(\d{1,2})[:h](\d\d)(?::(\d\d)(?:\.\d+)?)?(?: ?([ap])\.?m\.?)?(.*)"
+)
+_OFFSET = re.compile(r" ?([+-])(\d\d):?(\d\d)")
+_TWO_DIGIT_PARTS = re.compile(r"\d\d-\d\d-\d\d")
 _BARE_CLOCK = re.compile(r"(\d{1,2})\.?(\d\d)")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(?:\d\d){1,2}\.?")
 _SPREADSHEET_DAYS = range(20_000, 80_000)
@@ -87,12 +91,18 @@ def read_moments(column: Column, order: str = "date", is_a_clock: bool = False) 
     cells, index = distinct(column)
     parts = [_split(text_of(cell), is_a_clock) for cell in cells]
     days = np.array([_days(day) for day, _ in parts]).reshape(-1, 2)
+    seconds = np.array([seconds for _, seconds in parts])
+    # 25-01-02 may start with its year. Read the wrong way, a column is strewn over thirty years.
+    if order == "date" and all(_TWO_DIGIT_PARTS.fullmatch(day) for day, _ in parts if day):
+        year_first, known = np.array([_days(f"20{day}") for day, _ in parts]), ~np.isnan(days[:, 0])
+        if known.any() and np.ptp(year_first[known]) < np.ptp(days[known], axis=0).min():
+            return Moments(year_first[index], seconds[index])
     # One day over 12 shows the order of the whole column.
     pairs = [found for day in {day for day, _ in parts} if (found := _DAY_AND_MONTH.fullmatch(day))]
     day_first, month_first = (any(int(pair[i]) > 12 for pair in pairs) for i in (1, 2))
     if order != "date" or day_first != month_first:
         days[:] = days[:, [int(month_first if order == "date" else order == "date_month_first")]]
-    return Moments(days[index], np.array([seconds for _, seconds in parts])[index])
+    return Moments(days[index], seconds[index])
 
 
 def _split(text: str, is_a_clock: bool) -> tuple[str, float]:
@@ -103,7 +113,10 @@ def _split(text: str, is_a_clock: bool) -> tuple[str, float]:
     if (clock := _CLOCK.search(text)) is None:
         return text, nan
     hours = int(clock[1]) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1])
-    return text[: clock.start()].strip(" ,"), 3600 * hours + 60 * int(clock[2]) + int(clock[3] or 0)
+    minutes = 60 * hours + int(clock[2])
+    if offset := _OFFSET.match(clock[5]):
+        minutes -= int(f"{offset[1]}1") * (60 * int(offset[2]) + int(offset[3]))
+    return text[: clock.start()].strip(" ,"), 60 * minutes + int(clock[3] or 0)
 
 
 @lru_cache(maxsize=2**14)

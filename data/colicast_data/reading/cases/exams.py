@@ -16,9 +16,26 @@ def number_cases(marks: Hashes) -> Integers:
     return np.unique(np.where(marks == 0, alone, same), return_inverse=True)[1]
 
 
+def anywhere_in(cases: Integers, flags: Mask) -> Mask:
+    """Mark every row of the cases in which some row is flagged."""
+    return np.asarray(np.bincount(cases, flags)[cases] > 0)
+
+
+def span_in(cases: Integers, values: Floats) -> Floats:
+    """For each row, how far apart its case's values lie."""
+    least, most = np.full((2, len(cases)), np.nan)
+    np.fmin.at(least, cases, values)
+    np.fmax.at(most, cases, values)
+    return np.asarray((most - least)[cases])
+
+
+def varies_in(cases: Integers, marks: Hashes) -> Mask:
+    return span_in(cases, np.where(marks == 0, np.nan, marks)) > 0
+
+
 def shared_within(cases: Integers, labels: Floats) -> tuple[Floats, Mask]:
     """Give a row with no label its case's. Also mark the rows of cases that have both labels."""
-    yes, no = (np.bincount(cases, labels == label)[cases] > 0 for label in (1, 0))
+    yes, no = (anywhere_in(cases, labels == label) for label in (1, 0))
     return np.where(np.isnan(labels) & (yes != no), yes, labels), yes & no
 
 
@@ -34,9 +51,6 @@ def choose(
         days = np.zeros_like(days)
     sign, clock = -1 if last else 1, np.nan_to_num(seconds)
 
-    def anywhere(flags: Mask) -> Mask:
-        return np.asarray(np.bincount(cases, flags)[cases] > 0)
-
     def earliest(times: Floats) -> Integers:
         """For each row, the row of its case that comes first."""
         order = np.lexsort((sign * np.arange(len(cases)), sign * np.nan_to_num(times), cases))
@@ -44,9 +58,9 @@ def choose(
 
     first, first_if_month_first = (earliest(day * _DAY + clock) for day in days.T)
     is_later = first != np.arange(len(cases))
-    is_undated = anywhere(np.isnan(days[:, 0]) | (first != first_if_month_first))
+    is_undated = anywhere_in(cases, np.isnan(days[:, 0]) | (first != first_if_month_first))
     gap = np.abs(seconds - seconds[first])
     is_unclear = ~(gap > 0) | (may_pass_midnight & (gap > _DAY / 2))
-    is_tied = anywhere(is_later & (days[:, 0] == days[first, 0]) & is_unclear)
+    is_tied = anywhere_in(cases, is_later & (days[:, 0] == days[first, 0]) & is_unclear)
     chosen = earliest(np.where(is_undated, 0, days[:, 0] * _DAY + clock * ~is_tied))
-    return chosen == np.arange(len(cases)), (is_undated | is_tied) & anywhere(is_later)
+    return chosen == np.arange(len(cases)), (is_undated | is_tied) & anywhere_in(cases, is_later)

@@ -1,19 +1,16 @@
 """Read one or more inputs as labelled cases. Here any doubt or bad cell refuses them all."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import chain
 from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colicast_data.arrays import Mask
 from colicast_data.codebook.additions import OwnFinding
 from colicast_data.codebook.codebook import Codebook
-from colicast_data.formats.columns import distinct
 from colicast_data.limits import Limits
 from colicast_data.problems import (
     BadInputError,
@@ -25,7 +22,9 @@ from colicast_data.problems import (
 )
 from colicast_data.reading.cases import learning
 from colicast_data.reading.cases.cases import Cases
+from colicast_data.reading.cases.faults import Faults
 from colicast_data.reading.cases.horses import full_records, horses_of, repeats
+from colicast_data.reading.cases.selection import Selection
 from colicast_data.reading.cases.sheet import Sheet
 from colicast_data.reading.meaning.doubts import about_unmet
 from colicast_data.reading.meaning.habits import named_words
@@ -113,7 +112,7 @@ def _held(
     return held
 
 
-def _named(problems: Iterator[Problem] | list[Problem], source: Source) -> Iterator[Problem]:
+def _named(problems: Iterable[Problem], source: Source) -> Iterator[Problem]:
     for problem in problems:
         if isinstance(source, File) and source.name:
             problem["msg"] = f"{printable(source.name)}: {problem['msg']}"
@@ -125,74 +124,66 @@ class _Sheets:
 
     def __init__(self, each: list[Sheet], sources: Sequence[Source], options: CaseOptions) -> None:
         self.each, self._sources, self._options = each, sources, options
+        self._selections = [Selection(sheet, options) for sheet in each]
         self._codebook = each[0].reader.codebook
-        used = np.concatenate([sheet.used for sheet in each])
-        self._copies: Mask = repeats(np.concatenate([sheet.copy_marks for sheet in each]) * used)
+        used = np.concatenate([selection.used for selection in self._selections])
+        self._copies = repeats(np.concatenate([sheet.copy_marks for sheet in each]) * used)
         self._used = used & ~self._copies
-        self._values = self._joined(lambda sheet: sheet.records.values)
-        marks = list(self._joined(lambda sheet: np.transpose(sheet.identifiers)).T)
+        self._values = self._joined(sheet.records.values for sheet in each)
+        marks = [self._joined(s.identifiers[name] for s in each) for name in each[0].identifiers]
         if len(each) > 1:
-            marks.append(self._joined(lambda sheet: sheet.likenesses))
+            marks.append(self._joined(sheet.likenesses for sheet in each))
         self._horses = horses_of([*marks, full_records(self._values, self._codebook)])
 
     def decided(self, own: OwnFinding) -> OwnFinding:
         if not any(own.name in sheet.position for sheet in self.each):
             raise bad_option("learn", own.heading, "is not a heading of the table.")
-
-        def texts(sheet: Sheet) -> NDArray[np.object_]:
-            if (i := sheet.position.get(own.name)) is None:
-                return np.full(len(sheet.rows), None)
-            cells, index = distinct(sheet.rows.columns[i])
-            return np.array([sheet.reader.columns[i][1].text(c) for c in cells], dtype=object)[
-                index
-            ]
-
         if not len(self._horses):
             return own  # The outcomes are in doubt, and that is what the refusal will say.
-        pairs = zip(self._joined(texts).tolist(), self._horses.tolist(), strict=True)
+        texts = self._joined(sheet.texts(own.name) for sheet in self.each)
+        pairs = zip(texts.tolist(), self._horses.tolist(), strict=True)
         return learning.decided(own, [(text, horse) for text, horse in pairs if text is not None])
 
     def labelled(self, refusals: Sequence[Problem] = ()) -> Labelled:
         self._refuse_any_problem(refusals)
-        rows, skipped = sum(len(sheet.rows) for sheet in self.each), self._count("skipped")
+        rows = sum(len(sheet.rows) for sheet in self.each)
         if not len(self._horses):
-            cause = (
-                f"None of the {rows:,} rows has an outcome. Give each horse one, as lived or died."
-            )
+            cause = f"None of the {rows:,} rows has an outcome. Give each one, as lived or died."
             raise BadInputError([about_the_whole(cause, "no_outcomes")])
         cases = Cases(
             self._codebook,
             self._values,
-            self._joined(lambda sheet: sheet.lived),
-            self._joined(lambda sheet: sheet.surgical_lesion),
+            self._joined(selection.lived for selection in self._selections),
+            self._joined(selection.surgical_lesion for selection in self._selections),
             self._horses,
-            np.sort(self._joined(lambda sheet: sheet.moments.days), axis=1),
-            {by: self._joined(lambda sheet, by=by: sheet.group(by)) for by in self._options.by},  # type: ignore[misc]
+            np.sort(self._joined(sheet.moments.days for sheet in self.each), axis=1),
+            {by: self._joined(sheet.group(by) for sheet in self.each) for by in self._options.by},
         )
-        notes = tuple(self._notes(len(cases)))
-        return Labelled(cases, rows, skipped, self._count("other_exams"), notes, self._columns())
+        left_out = self._count("skipped"), self._count("other_exams")
+        return Labelled(cases, rows, *left_out, tuple(self._notes(len(cases))), self._columns())
 
     def _columns(self) -> Columns | None:
         columns = [found for sheet in self.each if (found := sheet.columns())]
         return reduce(or_, columns) if columns else None
 
-    def _joined(self, of: Callable[[Sheet], NDArray[Any]]) -> NDArray[Any]:
-        return np.concatenate([of(sheet) for sheet in self.each])[self._used]
+    def _joined(self, parts: Iterable[NDArray[Any]]) -> NDArray[Any]:
+        return np.concatenate(list(parts))[self._used]
 
     def _count(self, rows: str) -> int:
-        return sum(int(np.sum(getattr(sheet, rows))) for sheet in self.each)
+        return sum(int(np.sum(getattr(selection, rows))) for selection in self._selections)
 
     def _refuse_any_problem(self, refusals: Sequence[Problem]) -> None:
         tables = [sheet.interpretation for sheet in self.each if sheet.interpretation]
         unmet = set.intersection(*(table.unmet_options() for table in tables)) if tables else set()
-        doubts, faults = [*about_unmet(unmet), *refusals], []
-        for sheet, source in zip(self.each, self._sources, strict=True):
-            its_doubts, its_faults = sheet.problems()
-            doubts += _named(its_doubts, source)
-            faults.append(_named(its_faults, source))
-        if (error := BadInputError(chain.from_iterable(faults), doubts)).problems:
+        found = list(zip(map(Faults, self._selections), self._sources, strict=True))
+        doubts = [*about_unmet(unmet), *refusals]
+        doubts += (problem for faults, source in found for problem in _named(faults.doubts, source))
+        rows = (problem for faults, source in found for problem in _named(faults.of_rows(), source))
+        if (error := BadInputError(rows, doubts)).problems:
             error.columns = self._columns()
-            error.bad_rows = None if doubts else self._count("bad_rows")
+            error.bad_rows = (
+                None if doubts else sum(int(faults.bad_rows.sum()) for faults, _ in found)
+            )
             raise error
 
     def _notes(self, cases: int) -> Iterator[str]:

@@ -116,8 +116,8 @@ def decided(own: OwnFinding, cells: list[tuple[str, int]]) -> OwnFinding:
         )
     numbers = {text: found for text in texts if (found := quantity(text))}
     is_numeric = 2 * sum(texts[text] for text in numbers) > len(cells)
-    is_named_a_date = "date" in words_in(own.heading)
-    if (is_named_a_date or not is_numeric) and max(shares(list(texts))) > 0.5:
+    may_be_dates = "date" in words_in(own.heading) or {len(text) for text in texts} == {8}
+    if (may_be_dates or not is_numeric) and max(shares(list(texts))) > 0.5:
         raise refusal("it holds dates or times, which say nothing of the next horse.")
     if _is_an_id(
         own.heading, [q.number for q in numbers.values()] if is_numeric else [], len(texts), horses

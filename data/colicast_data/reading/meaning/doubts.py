@@ -113,6 +113,15 @@ def about_a_key(column: Sampled, cells: CellReader) -> Iterator[Problem]:
     plain = CellReader(cells.target, Habits(codes=True), cells.levels)
     texts = filter(None, map(cells.text, set(column.cells)))
     numbers = sorted(text for text in texts if bare_number(text) is not None)
+    words = set(words_in(column.heading))
+    names_only_death = words & _DEATH and not any(map(SURVIVAL["outcome"].read, words))
+    if (
+        numbers
+        and column.target == "outcome"
+        and names_only_death
+        and not re.search(r"\d", column.heading)
+    ):
+        yield _about_a_death_column(column.heading.strip())
     for entry in _KEY_ENTRY.findall(tidy(column.heading[:200])) if numbers else ():
         number, word = (plain[re.sub(other, "", entry)] for other in (r"\D", r"[\d=:-]"))
         if number != word and ("=" in entry or word != UNREADABLE):
@@ -139,10 +148,7 @@ def about_an_outcome(column: Sampled) -> Problem | None:
     """Ask, of a table with no outcome, whether this column holds it, if it may."""
     heading, given = column.heading.strip(), [c for c in column.cells if not is_missing(c)]
     if not _DEATH.isdisjoint(words_in(heading)[:1]):
-        choices = [choice("It means died", "column", f"{heading}=died")]
-        choices.append(choice("It means lived", "column", f"{heading}=survived"))
-        cause = "1 means lived everywhere else. Does 1 or yes here mean that the horse died?"
-        return doubt(heading, cause, choices)
+        return _about_a_death_column(heading)
     fates = {
         c for c in set(given) if bare_number(c) is None and SURVIVAL["outcome"].read(c) is not None
     }
@@ -150,6 +156,13 @@ def about_an_outcome(column: Sampled) -> Problem | None:
         choices = [choice("It is the outcome", "column", f"{heading}=outcome")]
         return doubt(heading, "is this the outcome? No other column holds it.", choices)
     return None
+
+
+def _about_a_death_column(heading: str) -> Problem:
+    choices = [choice("It means died", "column", f"{heading}=died")]
+    choices.append(choice("It means lived", "column", f"{heading}=survived"))
+    cause = "1 means lived everywhere else. Does 1 or yes here mean that the horse died?"
+    return doubt(heading, cause, choices)
 
 
 def about_no_outcome(unread: Iterable[Sampled]) -> Problem:

@@ -1,7 +1,7 @@
 """How a table's columns are written: what its first rows show, and the words that were named."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +13,9 @@ from colicast_data.codebook.spelling import LONGEST, bare_number, key, tidy, wor
 from colicast_data.problems import bad_option
 from colicast_data.reading.cells import GROUPED, CellError, CellReader, Habits
 from colicast_data.reading.options import ReadingOptions
+
+_DATE = re.compile(r"\d+\.\d+\.\d+")
+_DECIMAL = re.compile(r"-?(?:[\d.,]*\d([.,])(?:\d{1,2}|\d{4,})|0([.,])\d+)")
 
 
 class Sampled(NamedTuple):
@@ -72,26 +75,28 @@ def has_plus_signs(cells: list[str]) -> bool:
     return any(re.fullmatch(r"[ (/-]*\+[ ()/+-]*", cell) for cell in set(cells))
 
 
-def thousands_mark(field: Measured, unit: Unit | None, cells: list[str]) -> str | None:
-    """Tell from a column's other numbers whether 3,650 has a thousands mark. None if unclear."""
+def thousands_mark(
+    field: Measured, unit: Unit | None, cells: list[str], table: Iterable[list[str]]
+) -> str | None:
+    """Tell from the other numbers whether 3,650 has a thousands mark. None if they do not."""
     if (unit or field.unit).from_main(field.high) < 1000:
         return ""
     texts = {tidy(cell).lstrip("<>") for cell in cells}
-    grouped = {text: found for text in texts if (found := GROUPED.match(text))}
-    others = texts - grouped.keys()
-    for mark, other_mark in (",.", ".,"):
-        marked = [text for text, found in grouped.items() if found[1] == mark]
-        if not marked or any(re.search(rf"\d[{mark}]\d", text) for text in others):
-            continue
-        is_certain = any(text.count(mark) > 1 for text in marked) or any(
-            re.search(rf"\d[{other_mark}]\d|^\d{{3,}}$", text) for text in texts
-        )
-        if is_certain:
+    marks = {found[1] for text in texts if (found := GROUPED.match(text))}
+    for mark in sorted(marks - _decimal_marks(texts)):
+        is_certain = any(text.count(mark) > 1 or re.fullmatch(r"\d{3,}", text) for text in texts)
+        decimals = _decimal_marks(texts) or _decimal_marks({c for column in table for c in column})
+        if is_certain or (decimals and mark not in decimals):
             return mark
         # Three decimals after a point are common enough, but not in a count of days or millilitres.
-        if mark == "," or not field.is_own:
+        if mark not in decimals and (mark == "," or not field.is_own):
             return None
     return ""
+
+
+def _decimal_marks(texts: set[str]) -> set[str]:
+    found = (_DECIMAL.fullmatch(text.strip()) for text in texts if not _DATE.fullmatch(text))
+    return {number[1] or number[2] for number in found if number}
 
 
 class Nones(NamedTuple):

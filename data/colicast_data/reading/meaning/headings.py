@@ -28,14 +28,16 @@ def _numbered(*things: str) -> tuple[str, ...]:
     )
 
 
+_CASES = ("case", "admission", "episode", "visit", "encounter", "consult", "accession")
 OTHER_COLUMNS = {
     "id": (),
-    "case": _numbered("case", "admission", "episode"),
+    "case": (*_numbered(*_CASES), *_CASES[1:]),
     "hospital_number": (
-        *_numbered("hospital", "patient", "horse", "animal", "record", "file", "microchip"),
-        *("microchip", "MRN", "medical record number"),
+        *_numbered("hospital", "clinic", "patient", "horse", "equine", "animal", "pet"),
+        *_numbered("record", "file", "chart", "passport", "microchip"),
+        *("chart", "passport", "microchip", "UELN", "MRN", "medical record number"),
     ),
-    "name": ("horse", "horse name", "patient", "patient name", "animal", "animal name"),
+    "name": ("horse", "horse name", "patient", "patient name", "animal", "animal name", "pet name"),
     "outcome": ("final outcome",),
     "survived": ("lived", "alive", "survival", "discharged", "survived to discharge"),
     "labels": (),
@@ -44,6 +46,8 @@ OTHER_COLUMNS = {
 DATES = ("date", "date_day_first", "date_month_first", "time")
 """These and `died` are never known by their heading alone."""
 
+_SPANS = frozenset({"hours", "h", "days", "d", "weeks", "months", "years"})
+_LATER = ("post", "postop", "after", "discharge", "recheck", "follow up")
 _TOO_COMMON = frozenset({"yes", "no", "y", "n", "true", "false", "none", "nil", "normal", "other"})
 
 
@@ -96,6 +100,8 @@ class Headings:
         name, bracket = split_bracket(heading)
         if not bracket or (target := self._plain.get(key(name))) is None:
             return None
+        if target in OUTCOMES and not _SPANS.isdisjoint(words_in(bracket)):
+            return None
         if self.is_foreign(bracket, name):
             return self.usual(f"{bracket} {name}")
         # Brackets may also repeat the name, as in "Heart rate (HR)", or explain a level or outcome.
@@ -120,12 +126,16 @@ class Headings:
         return {i: m.target for i, m in found if m and m.target in self.codebook.fields}
 
     def is_foreign(self, group: str, heading: str) -> bool:
-        """Say whether a group such as "Peritoneal fluid" makes a heading another specimen's."""
-        found, specimen = self.usual(heading), self._specimen(words_in(group[:LONGEST]))
+        """Say whether a group makes a heading another specimen's, or a later examination's."""
+        words = words_in(group[:LONGEST])
+        found, specimen = self.usual(heading), self._specimen(words)
         field = self.codebook.fields.get(found.target) if found else None
-        return bool(
-            field and specimen and field.group in self.codebook.specimens.keys() - {specimen}
-        )
+        if field is None:
+            return False
+        is_another = specimen is not None and field.group in self.codebook.specimens.keys() - {
+            specimen
+        }
+        return is_another or any(has_phrase(words, phrase) for phrase in _LATER)
 
     def resembled(self, heading: str, cells: list[str], held: Container[str]) -> str | None:
         """Return the finding, of those not `held`, that an unread column looks like."""
@@ -148,15 +158,16 @@ class Headings:
     ) -> Iterator[str]:
         spelled = {key(name): f.name for f in fields for name in f.headings if len(key(name)) > 3}
         if not sampled:
-            near = get_close_matches(key(split_bracket(heading)[0]), spelled, n=1, cutoff=0.82)
-            yield from (spelled[name] for name in near)
+            stem = key(split_bracket(heading)[0])
+            near = get_close_matches(stem, spelled, n=1, cutoff=0.82)
+            yield from (spelled[name] for name in near if name == stem or not name.endswith(stem))
         evidence = [field for field in fields if field.name not in self.codebook.treatments]
         phrases = [
             (phrase, field.name)
             for field in evidence
             # Of a specimen's findings the word that tells is not its name, which they all share.
             for phrase in self._phrases(field, sampled)
-            if words_in(phrase) and has_phrase(words, phrase)
+            if (has_phrase(words, phrase) if words_in(phrase) else phrase in heading)
         ]
         if phrases:
             yield max(phrases, key=lambda found: len(found[0]))[1]

@@ -117,8 +117,14 @@ class Interpretation:
 
     def _one_for_each(self, meanings: dict[Key, Meaning]) -> dict[Key, Meaning]:
         headings, chosen = self._table.headings, first_of_each(meanings, self._quiet)
-        for i, first in chosen.items():
-            if i != first and i not in self._quiet and meanings[i].target in self._matters:
+        if any(meaning.target in _ECHOED[:-1] for meaning in meanings.values()):
+            meanings = {i: meaning for i, meaning in meanings.items() if meaning.target != "name"}
+        for i in meanings:
+            if (
+                i != (first := chosen[i])
+                and i not in self._quiet
+                and meanings[i].target in self._matters
+            ):
                 self.doubts.append(
                     doubts.about_a_second(headings[i], headings[first], meanings[i].target)
                 )
@@ -127,17 +133,20 @@ class Interpretation:
     def _cell_reader(self, i: Key, meaning: Meaning) -> CellReader:
         table, codebook, options = self._table, self._codebook, self._options
         column, is_public = self._sampled(i, meaning.target), table.layout is not None
+        words = habits.words_for(column.heading, column.target, codebook, options, is_public)
         written = Habits(
             unit=meaning.unit,
             codes=options.codes or is_public,
-            words=habits.words_for(column.heading, column.target, codebook, options, is_public),
+            words=words,
             none_is_missing=self._nones.are_missing or column in self._nones.measured,
             zero_is_missing=table.zero_is_missing,
-            dash_is_a_word=habits.has_plus_signs(column.cells),
+            dash_is_a_word=habits.has_plus_signs(
+                column.cells + [word.text for word in words.values()]
+            ),
             only_labels_count=meaning.is_loose,
         )
         if isinstance(field := codebook.fields.get(meaning.target), Measured):
-            mark = habits.thousands_mark(field, meaning.unit, column.cells)
+            mark = habits.thousands_mark(field, meaning.unit, column.cells, table.sample.values())
             written = replace(written, thousands=mark)
         return habits.cell_reader(meaning.target, codebook, written)
 

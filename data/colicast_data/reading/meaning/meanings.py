@@ -1,12 +1,17 @@
 """Decide what each column of a table holds, from its heading, its neighbours and its cells."""
 
+import re
 from collections.abc import Iterator
 
 from colicast_data.codebook.findings import Graded
 from colicast_data.codebook.outcomes import SURVIVAL
-from colicast_data.codebook.spelling import key, quantity
+from colicast_data.codebook.spelling import is_missing, key, quantity
 from colicast_data.reading.meaning.headings import Headings, Meaning
 from colicast_data.reading.table import Key, Table
+
+_MOST_VISITS = 20
+_A_NUMBER = re.compile(r"\d")
+_A_DATE = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ,]+\d{2,4}\b|[a-zA-Z]{3,9} \d{1,2},? \d{4}")
 
 
 def meanings_in(table: Table, headings: Headings, codes: bool) -> Iterator[tuple[Key, Meaning]]:
@@ -22,7 +27,7 @@ def meanings_in(table: Table, headings: Headings, codes: bool) -> Iterator[tuple
         meaning = headings.meaning(heading) or _loosely(heading, table.sample[i], headings, held)
         if meaning is None or (meaning.target == "labels" and not is_json):
             continue
-        if meaning.target == "name" and held & {"id", "case"}:
+        if meaning.target == "case" and not _numbers_cases(heading, table.sample[i], headings):
             continue
         # Age was once years, but beside a column of age_years it is the level again.
         is_recalled = key(heading) not in headings.given
@@ -42,6 +47,17 @@ def first_of_each(meanings: dict[Key, Meaning], yielding: set[Key]) -> dict[Key,
     for i in sorted(meanings, key=yielding.__contains__):
         first.setdefault(kinds[i], i)
     return {i: first[kind] for i, kind in kinds.items()}
+
+
+def _numbers_cases(heading: str, cells: list[str], headings: Headings) -> bool:
+    """Visit may as well hold a date, a kind of visit, or count a horse's visits."""
+    if key(heading).startswith("case") or key(heading) in {**headings.given, **headings.remembered}:
+        return True
+    values = {cell.strip() for cell in cells if not is_missing(cell)}
+    is_a_count = all(value.isdecimal() and int(value) <= _MOST_VISITS for value in values)
+    return not is_a_count and all(
+        _A_NUMBER.search(value) and not _A_DATE.match(value) for value in values
+    )
 
 
 def _loosely(heading: str, cells: list[str], headings: Headings, held: set[str]) -> Meaning | None:

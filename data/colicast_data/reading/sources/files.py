@@ -76,7 +76,9 @@ def _choose_sheet(grids: list[Grid], headings: Headings, sheet: str | None) -> t
 def _filled_blocks(grid: Grid, layout: Layout, limits: Limits) -> Iterator[Block]:
     first, count, size = grid.first_number + layout.start, 0, 0
     for block in grid.blocks(len(layout.headings)):
-        block = block.where((block.numbers >= first) & _has_text(block))
+        block = block.where(
+            (block.numbers >= first) & _has_text(block) & ~_is_the_header(block, layout)
+        )
         count += len(block.numbers)
         size += sum(len(bytes_of(column)) for column in block.columns)
         limits.check(horses=count, size=size)
@@ -105,6 +107,16 @@ def _has_text(block: Block) -> Mask:
         if has_text.all():
             break
     return has_text
+
+
+def _is_the_header(block: Block, layout: Layout) -> Mask:
+    """Mark where the header stands again, as it does where exports were pasted together."""
+    is_same = np.ones(len(block.numbers), dtype=bool)
+    for column, heading in zip(block.columns, layout.headings, strict=True):
+        is_same &= pc.equal(column, heading).to_numpy(False)
+        if not is_same.any():
+            break
+    return is_same
 
 
 def _misshapen(block: Block, layout: Layout) -> dict[int, list[Fault]]:
