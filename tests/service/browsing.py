@@ -35,6 +35,34 @@ def go_to(page, view):
     page.get_by_role("navigation").get_by_role("link", name=view).click()
 
 
+def tab_to(page, target, key="Tab"):
+    for _ in range(60):
+        page.keyboard.press(key)
+        if target.and_(page.locator(":focus")).count():
+            return
+    pytest.fail(f"{key} never reached {target}")
+
+
+def drop(page, files):
+    """Drop files on the page, given as a text or bytes for each name."""
+    contents = {name: list(c.encode() if isinstance(c, str) else c) for name, c in files.items()}
+    script = """files => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, bytes] of Object.entries(files)) {
+        dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+      }
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    page.evaluate(script, contents)
+
+
+def downloaded(page, control):
+    """Press a control, and return the name and content of the file that it gives."""
+    with page.expect_download() as download:
+        control.click()
+    return download.value.suggested_filename, download.value.path().read_bytes()
+
+
 def set_clock(page, time):
     """Set the browser's local time, such as "04 03:20" for that day of January 2027."""
     page.clock.set_fixed_time(datetime.fromisoformat(f"2027-01-{time}+10:00"))

@@ -22,6 +22,7 @@ from tests.service.browsing import (
     percent,
     set_clock,
     signed,
+    tab_to,
 )
 
 pytestmark = [pytest.mark.xdist_group("browser"), pytest.mark.usefixtures("at_night")]
@@ -48,25 +49,17 @@ def test_fill_in_and_correct(open_page, shared_server):
 @on_both_screens
 def test_the_keyboard_alone_is_enough(open_page, shared_server):
     page = open_page(shared_server)
-
-    def tab_to(target, key="Tab"):
-        for _ in range(60):
-            page.keyboard.press(key)
-            if target.and_(page.locator(":focus")).count():
-                return
-        pytest.fail(f"{key} never reached {target}")
-
     expect(page.locator("#headline")).to_contain_text("Enter")
-    tab_to(level(page, "Pain", "Not examined"))
+    tab_to(page, level(page, "Pain", "Not examined"))
     for key in ["ArrowRight", "Tab", "Tab", "4", "0"]:
         page.keyboard.press(key)
     expect_estimate(page, shared_server, {"pain": "alert", "pulse": 40})
-    tab_to(page.locator(".next button").first)
+    tab_to(page, page.locator(".next button").first)
     page.keyboard.press("Enter")
     expect(page.locator("#findings input:focus")).to_have_count(1)
-    tab_to(button(page, "Examine again"), "Shift+Tab")
+    tab_to(page, button(page, "Examine again"), "Shift+Tab")
     page.keyboard.press("Enter")
-    tab_to(page.locator("#exam-tabs button").first, "Shift+Tab")
+    tab_to(page, page.locator("#exam-tabs button").first, "Shift+Tab")
     page.keyboard.press("Enter")
     expect(field(page, "Heart rate")).to_have_value("40")
     expect(page.locator("#exam-tabs button").first).to_be_focused()
@@ -214,7 +207,9 @@ def test_large_text_fits_a_phone_in_every_view(open_page, shared_server):
     enter(page, SICK, name="Wolkenstein's Midnight Serenade")
     examine_again(page, "04 03:00", {"Heart rate": "60"})
     views = {"horse": "#trend", "record": ".record-course", "horses": "#horses li"}
-    for view, content in (views | {"sheet": "#sheet-form", "model": "#versions td"}).items():
+    for view, content in (
+        views | {"sheet": "#sheet-chooser button", "model": "#versions li"}
+    ).items():
         page.goto(f"{shared_server.url}/#{view}")
         expect(page.locator(content).first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view

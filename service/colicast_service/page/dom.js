@@ -51,40 +51,9 @@ function fill(node, { style = {}, onclick = null, ...attributes }, children) {
   return node;
 }
 
-export function table(caption, headings, rows) {
-  const cells = ([first, ...rest]) => [
-    el("th", { scope: "row" }, first),
-    ...rest.map((cell) => el("td", {}, cell)),
-  ];
-  return el(
-    "div",
-    { class: "scroll", tabindex: 0, role: "region", "aria-label": caption },
-    el(
-      "table",
-      {},
-      el(
-        "thead",
-        {},
-        el(
-          "tr",
-          {},
-          headings.map((text) => el("th", { scope: "col" }, text)),
-        ),
-      ),
-      el(
-        "tbody",
-        {},
-        rows.map((row) => el("tr", {}, cells(row))),
-      ),
-    ),
-  );
-}
-
-export const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
 // A rounded 0% or 100% would claim a certainty that no model has.
 export const chance = (p) => (p < 0.005 ? "under 1%" : p >= 0.995 ? "over 99%" : percent(p));
-
-export const decimal = (figure) => figure?.toFixed(3) ?? "–";

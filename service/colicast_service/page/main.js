@@ -5,16 +5,17 @@ import { showExamination, startExamination } from "./horse/examination.js";
 import { loadHorses } from "./horse/kept.js";
 import { showList, startList } from "./horse/list.js";
 import { open, resume } from "./horse/open.js";
-import { showModel, startModel } from "./model.js";
-import { startSheet } from "./sheet.js";
+import { takeCases } from "./model/retraining.js";
+import { showVersions } from "./model/versions.js";
+import { showSheets, takeSheets } from "./sheets/view.js";
 
 // Each view, and what to do on arriving at it.
 const VIEWS = new Map([
   ["horse", showExamination],
   ["record", showExamination],
   ["horses", showList],
-  ["sheet", () => {}],
-  ["model", showModel],
+  ["sheet", showSheets],
+  ["model", showVersions],
 ]);
 
 const currentView = () => (VIEWS.has(location.hash.slice(1)) ? location.hash.slice(1) : "horse");
@@ -41,12 +42,9 @@ function acceptDrops() {
   addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    const form = byId(location.hash === "#model" ? "train-form" : "sheet-form");
-    form.elements.file.files = event.dataTransfer.files;
-    if (form.id === "sheet-form") {
-      location.hash = "#sheet";
-      form.requestSubmit();
-    }
+    if (currentView() === "model") return takeCases(event.dataTransfer.files);
+    location.hash = "#sheet";
+    takeSheets(event.dataTransfer.files);
   });
 }
 
@@ -59,8 +57,6 @@ loadHorses(() => {
 resume();
 startExamination();
 startList();
-startSheet();
-startModel();
 acceptDrops();
 addEventListener("hashchange", () => {
   scrollTo(0, 0);
