@@ -3,42 +3,17 @@ import pytest
 from hypothesis import given
 
 from benchmarks import accuracy, adaptation, intervals
-from colicast_data.codebook.findings import Graded
 from colicast_data.colic.bundled import bundled_cases
+from colicast_model.loaded import LoadedModel
 from colicast_model.predictor.explanation import explain
 from colicast_model.regression.loss import log_odds, margins_of, sigmoid
 from colicast_model.training.fitting import Recipe
 from colicast_model.training.options import TrainingOptions
-from tests.horses import COLUMN, FINDINGS, only
+from tests.horses import COLUMN, by_name, only
 from tests.strategies import records
+from tests.worsening import WORSENING, worsening
 
 CASES = bundled_cases()
-
-# From the best outlook to the worst, written out apart from the encoding.
-WORSENING = {
-    "rectal_temp": [38, 38.5, 37, 40, 35],
-    "pulse": [40, 60, 100, 240],
-    "respiratory_rate": [10, 40, 140],
-    "temp_of_extremities": ["normal", "cool", "cold"],
-    "peripheral_pulse": ["normal", "reduced", "absent"],
-    "mucous_membrane": [
-        *("normal_pink", "bright_pink", "pale_pink", "pale_cyanotic", "bright_red"),
-        *("cyanotic", "dark_cyanotic"),
-    ],
-    "capillary_refill_time": ["less_3_sec", "more_3_sec"],
-    "pain": ["alert", "mild_pain", "moderate_pain", "depressed", "severe_pain", "extreme_pain"],
-    "peristalsis": ["normal", "hypomotile", "absent"],
-    "abdominal_distention": ["none", "slight", "moderate", "severe"],
-    "nasogastric_tube": ["none", "slight", "significant"],
-    "nasogastric_reflux": ["none", "less_1_liter", "more_1_liter"],
-    "nasogastric_reflux_ph": [3, 7],
-    "rectal_exam_feces": ["normal", "decreased", "absent"],
-    "abdomen": ["normal", "distend_large", "distend_small"],
-    "packed_cell_volume": [38, 25, 50, 80],
-    "total_protein": [7, 9, 5, 2.5],
-    "abdomo_appearance": ["clear", "cloudy", "serosanguinous"],
-    "abdomo_protein": [1, 4, 10],
-}
 
 
 @pytest.fixture(scope="module", params=["conditional", "mean", "zero"])
@@ -49,12 +24,7 @@ def predictor(request):
 @given(records)
 def test_a_worse_finding_never_improves_the_outlook(predictor, record):
     for name, steps in WORSENING.items():
-        finding, horses = FINDINGS[COLUMN[name]], np.tile(record, (len(steps), 1))
-        is_graded = isinstance(finding, Graded)
-        horses[:, COLUMN[name]] = (
-            [finding.labels.index(s) + 1 for s in steps] if is_graded else steps
-        )
-        scores = predictor.score(horses)
+        scores = predictor.score(worsening(record, name, steps))
         assert (np.diff(scores.survival) <= 1e-12).all(), name
         assert (np.diff(scores.surgical_lesion) >= -1e-12).all(), name
 
@@ -124,3 +94,27 @@ def test_the_interval_covers_a_known_truth(version):
     covered, width = np.mean([intervals.one_draw(truth, seed) for seed in range(20)], axis=0)
     assert covered >= 0.95
     assert width < 0.4
+
+
+FOUR_NORMAL = {
+    "mucous_membrane": "normal_pink",
+    "capillary_refill_time": "less_3_sec",
+    "pain": "alert",
+    "packed_cell_volume": 38,
+}
+ALL_NORMAL = {name: steps[0] for name, steps in WORSENING.items()}
+
+
+def fits_badly(answer):
+    return [note.split()[0] for note in answer["notes"] if "fits the other findings badly" in note]
+
+
+@pytest.mark.parametrize("others", [FOUR_NORMAL, ALL_NORMAL])
+def test_a_racing_pulse_with_all_else_normal_is_questioned(version, others):
+    horses = [others | {"age": "adult", "pulse": pulse} for pulse in (120, 48)]
+    assert list(map(fits_badly, LoadedModel(version).predict(horses))) == [["pulse"], []]
+
+
+def test_few_real_horses_are_questioned(version):
+    answers = LoadedModel(version).predict(list(map(by_name, CASES.values)))
+    assert 0 < np.mean([bool(fits_badly(answer)) for answer in answers]) <= 0.05

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from colicast_data.arrays import Floats
+from colicast_data.arrays import Floats, Mask
 from colicast_model.predictor.stored import Vector
 
 _EM_STEPS = 30
@@ -60,11 +60,15 @@ class Imputer:
         """Regress new columns on a severity that other columns define, and so cannot be bent."""
         loadings = severity @ z / (severity**2 @ observed + 1)
         variance = (z * z).sum(axis=0) / np.maximum(observed.sum(axis=0), 1)
-        loadings = loadings.clip(
-            -(most := np.sqrt(variance * (1 - _LEAST_NOISE_OF_A_NEW_COLUMN))), most
-        )
+        most = np.sqrt(variance * (1 - _LEAST_NOISE_OF_A_NEW_COLUMN))
+        loadings = loadings.clip(-most, most)
         noise = np.maximum(variance - loadings**2, _LEAST_NOISE_OF_A_NEW_COLUMN)
         return cls(np.zeros(z.shape[1]), loadings, noise)
+
+    def unloaded(self, columns: Mask) -> Self:
+        """Make these columns independent of severity: what it explained of them becomes noise."""
+        lost = self.loadings * columns
+        return type(self)(self.fill, self.loadings - lost, self.noise + lost**2)
 
     def joined(self, more: Self) -> Self:
         pairs = (self.fill, more.fill), (self.loadings, more.loadings), (self.noise, more.noise)

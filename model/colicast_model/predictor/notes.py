@@ -13,7 +13,7 @@ from colicast_model.predictor.scoring import Predictor
 
 _FOLLOWS_SEVERITY = 0.5
 """The loading from which the other findings say enough about an amount to question it."""
-_BAD_FIT = 2.25
+_BAD_FIT = 2.5
 """In standard deviations."""
 
 

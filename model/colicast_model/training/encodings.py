@@ -94,7 +94,12 @@ def _columns_of(finding: Field, known: Floats) -> Iterator[Amount | Grade]:
         yield from (Grade(finding.name, tuple(row)) for row in one_hot[len(one_hot) == 2 :])
         return
     # Laboratory values and durations act by their ratios, and one extreme must not set the weight.
-    centred = (known - known.mean()) / known.std()
-    is_skewed = not finding.is_own or abs(np.mean(centred**3)) > _CLEARLY_SKEWED
     typical = float(np.median(np.abs(known[known != 0])))
-    yield Amount(finding.name, log_above=typical / 4 if is_skewed else 0)
+    skew = _skew(known)
+    is_helped = skew > _CLEARLY_SKEWED and _skew(np.arcsinh(known / typical)) < skew
+    yield Amount(finding.name, log_above=typical if is_helped or not finding.is_own else 0)
+
+
+def _skew(values: Floats) -> float:
+    """Return the size of the skewness, which is 0 for values that rounding has made equal."""
+    return float(abs(np.mean(((values - values.mean()) / (values.std() or 1)) ** 3)))

@@ -45,6 +45,18 @@ def prepare(cases: Cases, options: TrainingOptions, base: Preparation | None) ->
     )
 
 
+def without_contrary_loadings(preparation: Preparation, weights: Floats) -> Preparation:
+    """Impute by its mean each own finding that would be imputed as better news for a sicker horse.
+
+    Through it, a worse built-in finding could improve the outlook. `weights` are those for death.
+    """
+    encoding, imputer = preparation.encoding, preparation.imputer
+    pull = (weights * imputer.loadings) @ encoding.membership
+    is_own = np.array([finding.is_own for finding in encoding.codebook.findings])
+    is_contrary = (is_own & (pull < 0))[encoding.sources]
+    return replace(preparation, imputer=imputer.unloaded(is_contrary))
+
+
 def _usable(encoding: Encoding, values: Floats) -> Floats:
     return np.where(encoding.beyond_the_cases(values.T), np.nan, values.T)
 
@@ -81,10 +93,7 @@ def _learn(
         imputer = Imputer.conditional(z, observed)
     else:
         imputer = Imputer.following(severity, z, observed)
-        loadings = np.where(
-            encoding.rises_with_severity, imputer.loadings.clip(0), imputer.loadings
-        )
-        imputer = replace(imputer, loadings=loadings)
+        imputer = imputer.unloaded(encoding.rises_with_severity & (imputer.loadings < 0))
     seen = tuple(dict.fromkeys(column.finding for column in encoding.columns))
     return Preparation(encoding, low, high, mean, inverse_spread, imputer, seen)
 
@@ -95,4 +104,5 @@ def _edges(column: Floats) -> tuple[float, float]:
     if not len(known):
         return _UNHELD
     low, high = np.percentile(known, [1, 99])
-    return low, high
+    # Where nearly every horse has the same value, the few others are all that there is to learn.
+    return (low, high) if low < high else (known.min(), known.max())
