@@ -30,7 +30,7 @@ spec:
             matchLabels: *labels
       containers:
         - name: colicast
-          image: colicast:0.1.0 # Build it from the Dockerfile and push it to your registry.
+          image: colicast:0.2.0 # Build it from the Dockerfile and push it to your registry.
           ports:
             - name: http
               containerPort: 8000

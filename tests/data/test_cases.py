@@ -88,6 +88,7 @@ def test_a_case_counts_by_its_dates_and_shares_its_outcome(exams, expected):
         ("Date", "26-02-01", "26-01-31"),
         ("Date", "2026-02-01T09:00Z", "2026-02-01T10:00+02:00"),
         ("Date", "46055", "46042"),
+        ("Date", "46055.5", "46055.2395833333"),
         ("Date", "20260201", "20260120"),
         ("Date\tTime", "01/02/2026\t10:00", "01/02/2026\t9:30"),
         ("Admitted\tExam time", "2026-02-01\t1400", "2026-02-01\t0930"),
@@ -164,6 +165,10 @@ def test_only_a_row_with_the_same_identifier_and_cells_counts_once():
 def test_a_file_given_twice_with_no_identifier_is_the_same_horses():
     table = as_csv(named_cases(clinic(40)))
     assert labelled(table, table).cases.horses.tolist() == [*range(40)] * 2
+
+
+def test_case_numbers_that_a_spreadsheet_has_rounded_join_no_rows():
+    assert pulses("Case,HR,Outcome\n2.025E+11,60,lived\n2.025E+11,70,lived\n") == [60, 70]
 
 
 def test_case_numbers_are_one_case_only_within_a_file():

@@ -66,6 +66,7 @@ def test_a_few_unknown_words_cost_their_rows_and_are_listed(client):
 def test_a_version_remembers_and_a_rollback_forgets(cli, answer, run, scored):
     card = answer("train", export(), *FLAGS, *LEARN)
     assert (card["active"], card["cases"], card["skipped"]) == (True, 119, 1)
+    assert card["columns"]["remembered"] == []
     later = export(30, seed=1)
     assert {row["error"] for row in scored(later)} == {""}
     columns = answer("evaluate", later)["columns"]

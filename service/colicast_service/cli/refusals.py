@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from colicast_data.problems import BadInputError, Choice, Problem, printable
+from colicast_data.problems import BadInputError, Choice, Problem, counted, printable
 
 
 def describe_refusal(error: BadInputError) -> str:
@@ -13,7 +13,9 @@ def describe_refusal(error: BadInputError) -> str:
 
 def doubt_lines(problems: Sequence[Problem]) -> list[str]:
     doubts = [problem for problem in problems if problem.get("choices")]
-    lines = ["To settle each doubt below, add one of the flags under it."] if doubts else []
+    lines = [f"{counted(len(doubts), 'doubt')} to settle. Add one of the flags under each."] * bool(
+        doubts
+    )
     for doubt in doubts:
         lines += ["", doubt["msg"], *(f"  {_flag(choice)}" for choice in doubt["choices"])]
     return lines

@@ -39,6 +39,7 @@ _OFFSET = re.compile(r" ?([+-])(\d\d):?(\d\d)")
 _TWO_DIGIT_PARTS = re.compile(r"\d\d-\d\d-\d\d")
 _BARE_CLOCK = re.compile(r"(\d{1,2})\.?(\d\d)")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(?:\d\d){1,2}\.?")
+_SERIAL_WITH_A_TIME = re.compile(r"(\d{5}|0)[.,](\d{3,}|(?<=\d{5}[.,])\d+)")
 _SPREADSHEET_DAYS = range(20_000, 80_000)
 _SPREADSHEET_EPOCH = date(1899, 12, 30).toordinal()
 _NO_DATE = datetime(1, 1, 1)
@@ -108,6 +109,8 @@ def read_moments(column: Column, order: str = "date", is_a_clock: bool = False) 
 def _split(text: str, is_a_clock: bool) -> tuple[str, float]:
     """Take the time of day off a cell."""
     text = tidy(text[:LONGEST])
+    if serial := _SERIAL_WITH_A_TIME.fullmatch(text):
+        return serial[1], round(float(f"0.{serial[2]}") * 24 * 3600)
     if is_a_clock and (bare := _BARE_CLOCK.fullmatch(text)):
         text = f"{bare[1]}:{bare[2]}"
     if (clock := _CLOCK.search(text)) is None:

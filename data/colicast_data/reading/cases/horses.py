@@ -73,4 +73,6 @@ def _mark(cell: Cell, kind: str) -> int:
     """`530101`, `0530101` and `530101.0` are the same, as once a spreadsheet has saved them."""
     text = tidy(text_of(cell))
     whole = _WHOLE_NUMBER.fullmatch(text)
-    return 0 if is_missing(text) else hash((kind, whole[1] if whole else text))
+    # A spreadsheet shortens long numbers to the like of 2.025E+11, which many cases then share.
+    is_lost = kind == "case" and re.fullmatch(r"\d[.,]\d+e\+\d+", text)
+    return 0 if is_missing(text) or is_lost else hash((kind, whole[1] if whole else text))

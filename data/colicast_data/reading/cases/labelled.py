@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from colicast_data.codebook.additions import OwnFinding
 from colicast_data.codebook.codebook import Codebook
+from colicast_data.codebook.spelling import key
 from colicast_data.limits import Limits
 from colicast_data.problems import (
     BadInputError,
@@ -95,6 +96,9 @@ def read_cases_to_learn(
         for _, word in named_words(sheet.table.headings.get(i, ""), target, options)
     )
     codebook = codebook.with_additions(learning.remembering(codebook.additions, options, words))
+    if columns := labelled.columns:
+        new = {key(own.heading) for own in codebook.additions.findings if own.name not in before}
+        columns.remembered = [said for said in columns.remembered if key(said) not in new]
     return labelled._replace(cases=replace(labelled.cases, codebook=codebook))
 
 
