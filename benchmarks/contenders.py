@@ -57,7 +57,7 @@ class Contender:
         port = free_port()
         variables = {
             "PATH": f"{programs}:{os.environ['PATH']}",
-            "PYTHONPATH": str(PEERS),
+            "PYTHONPATH": os.pathsep.join(filter(None, [str(PEERS), os.getenv("PYTHONPATH")])),
             "OPENBLAS_NUM_THREADS": "1",
             "OMP_NUM_THREADS": "1",
             "DO_NOT_TRACK": "true",

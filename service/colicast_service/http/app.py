@@ -1,7 +1,6 @@
 """Put one worker's app together."""
 
 import asyncio
-import gc
 import os
 import shutil
 from collections.abc import AsyncIterator
@@ -21,6 +20,7 @@ from colicast_service.http.middleware import Front
 from colicast_service.http.openapi import with_bodies_and_examples
 from colicast_service.http.routes import downloads, models, predict, status, v2
 from colicast_service.http.worker import Worker
+from colicast_service.runtime.garbage import collect_less_often
 from colicast_service.runtime.log import AccessLog, finish_writing
 from colicast_service.runtime.metrics import Metrics
 from colicast_service.runtime.orphans import end_with
@@ -43,8 +43,7 @@ class Launch(NamedTuple):
 def create_app(launch: Launch) -> ASGIApp:
     if os.getpid() != launch.parent:
         end_with(launch.parent)
-    # A batch makes thousands of short-lived objects and no cycles, so look for cycles less often.
-    gc.set_threshold(10_000)
+    collect_less_often()
     worker = Worker(Store(launch.store), launch.token, Metrics(launch.metrics_folder))
     log = AccessLog() if launch.settings.access_log else None
 

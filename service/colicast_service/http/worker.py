@@ -9,6 +9,7 @@ from typing import Annotated, TypeVar
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from colicast_data.reading.sources.requests import HORSES_IN_A_BLOCK
 from colicast_model.version import Model
 from colicast_service.http.exchange import Exchange
 from colicast_service.options import PredictQuery
@@ -20,9 +21,9 @@ from colicast_service.store.versions import Store
 
 Step = TypeVar("Step")
 
-LARGEST_PARSED_HERE = 2 * 2**20
-"""Parsing cannot be paused, and this much JSON holds up other requests for a fiftieth of a second.
-A larger body goes to a child process."""
+LARGEST_PARSED_HERE = 2**20
+"""Parsing cannot be paused, and this much JSON holds up other requests for a fiftieth of a second
+at most. A larger body goes to a child process."""
 _BATCHES_AT_ONCE = 32
 
 
@@ -40,13 +41,14 @@ class Worker:
     async def model(self, version: str | None) -> Model:
         return await self.serving.fetched(version) or self.serving.at_hand(version)
 
-    @property
-    def has_room(self) -> bool:
-        """Whether to take up another batch here, where each holds its parsed body in memory."""
-        return self._batches < _BATCHES_AT_ONCE
+    def has_room_for(self, horses: int) -> bool:
+        """Whether to score a batch here. One that takes turns holds its parsed body meanwhile."""
+        return horses <= HORSES_IN_A_BLOCK or self._batches < _BATCHES_AT_ONCE
 
-    async def in_turns(self, steps: Iterator[Step]) -> list[Step]:
+    async def in_turns(self, steps: Iterator[Step], horses: int) -> list[Step]:
         """Work through a batch a block at a time, and answer other requests in between."""
+        if horses <= HORSES_IN_A_BLOCK:
+            return list(steps)
         self._batches += 1
         try:
             done = []

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from colicast_service.runtime.garbage import collect_less_often
 from colicast_service.runtime.orphans import end_with
 
 
@@ -27,6 +28,7 @@ def main(parent: int, memory_cap: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     end_with(parent)
     os.nice(10)
+    collect_less_often()
     # macOS refuses this limit.
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_DATA, (memory_cap, memory_cap))

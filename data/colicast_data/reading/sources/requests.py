@@ -24,9 +24,9 @@ OTHER_KEYS = {
         ["lesion_1", "lesion_2", "lesion_3", "cp_data"], "A column of the public files. Not used."
     ),
 }
+HORSES_IN_A_BLOCK = 2048
 
 _FORMS = '{"pulse": 88, ...}, {"features": [21 values]} or {"instances": [...]}'
-_HORSES_IN_A_BLOCK = 2048
 _NO_VALUES = [None] * POSITIONAL
 
 # An id too long to echo exactly must not slip through as a float.
@@ -61,7 +61,7 @@ def request_table(document: Document, codebook: Codebook) -> Request:
 
     def blocks(whole: bool) -> Iterator[Rows]:
         horses = len(document.records)
-        size = horses if whole else _HORSES_IN_A_BLOCK
+        size = horses if whole else HORSES_IN_A_BLOCK
         for start in range(0, horses, size):
             rows = rows_of(document.records[start : start + size], codebook, start)
             if document.labels is not None:
@@ -99,7 +99,7 @@ def _columns(horses: list[dict[str, Any]], codebook: Codebook, rows: Rows) -> di
     columns: dict[Key, Any] = {key: column_of(horses, key) for key in sorted(keys - unknown)}
     if unknown or (FEATURES in columns and not codebook.fields.keys().isdisjoint(columns)):
         for row, horse in enumerate(horses):
-            if len(rows.misshapen) < _HORSES_IN_A_BLOCK and (
+            if len(rows.misshapen) < HORSES_IN_A_BLOCK and (
                 faults := _misfits(horse, unknown, codebook)
             ):
                 rows.misshapen[row] = faults

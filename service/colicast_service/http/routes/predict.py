@@ -57,9 +57,10 @@ async def answer(worker: Worker, exchange: Exchange, options: PredictQuery) -> R
         return Response(content, media_type=JSON)
 
     model = await worker.model(options.version)
-    if document and worker.has_room:
+    if document and worker.has_room_for(horses := len(document.records)):
         predictions = predict_horses(model, document, options, REQUEST_LIMITS)
-        reply = Reply(b"".join(await worker.in_turns(predictions.json())), predictions.tally)
+        pieces = await worker.in_turns(predictions.json(), horses)
+        reply = Reply(b"".join(pieces), predictions.tally)
     else:
         wanted = next((kind for kind in (CSV, AS_IT_CAME) if asks_for(kind, exchange)), None)
         reply = await worker.uploads.run(work.predicted, upload, model, options, wanted)

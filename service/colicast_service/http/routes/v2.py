@@ -89,11 +89,10 @@ async def answer(worker: Worker, exchange: Exchange, version: str | None) -> Res
         outputs = {name: np.array([horse[name]]) for name in OUTPUTS if horse[name] is not None}
         return tensors.reply(request, answered_by, outputs).response()
     model = await worker.model(version)
-    if request and worker.has_room:
+    if request and worker.has_room_for(horses := len(request.horses)):
         predictions = work.tensor_predictions(request, model)
-        reply = work.tensor_reply(
-            request, predictions, await worker.in_turns(work.chances(predictions))
-        )
+        blocks = await worker.in_turns(work.chances(predictions), horses)
+        reply = work.tensor_reply(request, predictions, blocks)
     else:
         reply = await worker.uploads.run(work.inferred, body, json_length, model)
     worker.metrics.count_horses(reply.tally)
