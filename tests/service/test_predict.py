@@ -51,7 +51,9 @@ def test_every_form_of_a_horse_gives_the_same_answer_alone_or_in_a_batch(client,
     del alone["model_version"]
     batch = predict(client, {"instances": [*HORSES[:7], values, named, {"features": values}]})
     assert batch["predictions"][7:] == [alone] * 3
-    assert predict(client, [[value or None for value in values]])["predictions"] == [alone]
+    assert predict(client, [[value or None for value in values]]) == batch | {
+        "predictions": [alone]
+    }
     assert client.post("/predict", content=as_csv([named])).json()["predictions"] == [alone]
 
 
@@ -91,10 +93,41 @@ def test_json_is_read_whatever_the_content_type(client, content_type):
     assert answer.json() == predict(client, EXAMPLE)
 
 
-def test_a_large_batch_is_answered_like_a_small_one(client):
-    assert (
-        predict(client, HORSES * 10)["predictions"] == predict(client, HORSES)["predictions"] * 10
-    )
+@pytest.mark.parametrize("times", [6, 20], ids=["in turns", "in a child process"])
+def test_a_large_batch_is_answered_like_a_small_one(client, times):
+    small = predict(client, HORSES)["predictions"]
+    assert predict(client, HORSES * times)["predictions"] == small * times
+
+
+@pytest.mark.parametrize(
+    ("body", "place"),
+    [
+        ({"pulse": 660}, ["pulse"]),
+        ([{"pulse": 660}], [0, "pulse"]),
+        ({"instances": [{"pulse": True}]}, ["instances", 0, "pulse"]),
+        ({"instances": [[1, 1, 0, True] + [0] * 17]}, ["instances", 0, 3]),
+        ({"instances": [[1, 1, 0, 10**400] + [0] * 17]}, ["instances", 0, 3]),
+        ({"instances": [*HORSES * 6, {"pulse": 660}]}, ["instances", 6 * len(HORSES), "pulse"]),
+    ],
+    ids=range(6),
+)
+def test_a_fault_keeps_its_place_however_its_horse_is_scored(client, body, place):
+    assert [e["loc"] for e in client.post("/predict", json=body).json()["detail"]] == [
+        ["body", *place]
+    ]
+
+
+@pytest.mark.parametrize("fields", ["survival_probability", "notes,model_version", "interval"])
+def test_fields_leaves_only_those_and_the_id(client, fields):
+    horse = EXAMPLE | {"id": "7"}
+    whole, query = predict(client, horse, "?explain=true"), f"?fields={fields}"
+    expected = {name: whole[name] for name in [*fields.split(","), "id"]}
+    assert predict(client, horse, query) == expected
+    for count in (1, 2):
+        answer = predict(client, [horse] * count, query)
+        assert answer == {"model_version": "initial", "predictions": [expected] * count}
+    table = client.post(f"/predict{query}", content=as_csv([horse]))
+    assert table.json()["predictions"] == [expected]
 
 
 def test_an_explanation_adds_up(client):
@@ -158,6 +191,8 @@ def test_evaluating_json_and_a_table_agree(client):
         ("", b'{"pulse": 1e999}', 422, "15-250"),
         ("", b"[" * 10_000, 422, "nested too deeply"),
         ("?explian=true", b"{}", 422, "explian: this option is not known"),
+        ("?fields=chance", b"{}", 422, "the fields are survival_probability"),
+        ("", b'{"pulse": 60, "pulse": 70}', 422, "duplicate key"),
         ("?codes=perhaps", b"{}", 422, "perhaps"),
         ("?version=gone", b'{"pulse": 60}', 404, "no version"),
         ("?version=../store/initial", b'{"pulse": 60}', 404, "no version"),
@@ -166,7 +201,7 @@ def test_evaluating_json_and_a_table_agree(client):
         ("", b" " * (32 * 2**20 + 1), 413, "32 MiB"),
         ("", iter([b" " * 2**20] * 33), 413, "32 MiB"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_bad_requests_are_refused_with_their_cause(client, query, body, status, words):
     answer = client.post(f"/predict{query}", content=body)

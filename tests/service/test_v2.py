@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from colicast_data.colic.bundled import bundled_cases
+from colicast_service.http.worker import LARGEST_PARSED_HERE
 from tests.harness import ROOT
 
 INFER = "/v2/models/colic/infer"
@@ -57,6 +58,34 @@ def test_flat_nested_and_binary_tensors_give_the_answers_of_predict(client, expe
         == expected
     )
     assert client.post(INFER, content=header + b"short", headers=length).status_code == 400
+
+
+@pytest.mark.parametrize("horses", [1, 5])
+def test_an_output_comes_in_binary_where_that_is_asked_for(client, expected, horses):
+    survival, lesion = (column[:horses] for column in expected.values())
+    request = tensor(shape=[horses, 21], data=VALUES[:horses].tolist())
+
+    def parts(**more):
+        answer = client.post(INFER, json=request | more).raise_for_status()
+        length = int(answer.headers["Inference-Header-Content-Length"])
+        binary = np.frombuffer(answer.content[length:], "<f8").tolist()
+        return json.loads(answer.content[:length])["outputs"], binary
+
+    described, binary = parts(parameters={"binary_data_output": True})
+    assert binary == survival + lesion
+    assert [output["parameters"] for output in described] == [{"binary_data_size": 8 * horses}] * 2
+    wanted = [
+        {"name": "surgical_lesion_probability", "parameters": {"binary_data": True}},
+        {"name": "survival_probability"},
+    ]
+    (first, second), binary = parts(outputs=wanted)
+    assert ("data" in first, binary, second["data"]) == (False, lesion, survival)
+
+
+def test_a_tensor_for_a_child_process_is_answered_like_a_small_one(client, expected):
+    request = tensor(shape=[20_000, 21], data=VALUES.tolist() * 4000)
+    assert len(json.dumps(request, separators=",:")) > LARGEST_PARSED_HERE
+    assert outputs(client.post(INFER, json=request)) == {n: c * 4000 for n, c in expected.items()}
 
 
 @pytest.mark.parametrize(

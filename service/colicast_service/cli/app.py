@@ -1,23 +1,37 @@
 """The `colicast` command, and how its failures reach the terminal."""
 
 import errno
+from importlib import import_module
 from typing import Any
 
 import click
 
 from colicast_data.problems import BadInputError, printable
-from colicast_service.cli.examples import examples
 from colicast_service.cli.flags import outer_store_flag
-from colicast_service.cli.models import models
 from colicast_service.cli.refusals import describe_refusal
-from colicast_service.cli.score import evaluate, predict
-from colicast_service.cli.serve import serve
-from colicast_service.cli.train import train
 from colicast_service.extras import MissingExtraError
 from colicast_service.store.errors import ConflictError, NoSuchVersionError, StoreError
 
+_COMMANDS = {  # The module that has each, and its line in the help.
+    "evaluate": ("score", "Audit the model on a table with outcomes."),
+    "examples": ("examples", "Run a classic logistic regression experiment, or list them."),
+    "models": ("models", "List, show, activate, import and delete versions."),
+    "predict": ("score", "Score a table of horses."),
+    "serve": ("serve", "Serve the active model over HTTP."),
+    "train": ("train", "Fit, validate and save a model."),
+}
+
 
 class _Colicast(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """The group holds only each command's line of help. Import the one that was chosen."""
+        name, command, rest = super().resolve_command(ctx, args)
+        if name:
+            command = getattr(import_module(f"colicast_service.cli.{_COMMANDS[name][0]}"), name)
+        return name, command, rest
+
     def invoke(self, ctx: click.Context) -> Any:
         from colicast_model.artifact import ArtifactError
 
@@ -42,7 +56,7 @@ class _Colicast(click.Group):
 
 @click.group(
     cls=_Colicast,
-    commands=[serve, train, predict, evaluate, models, examples],
+    commands=[click.Command(name, short_help=line) for name, (_, line) in _COMMANDS.items()],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="colicast")
