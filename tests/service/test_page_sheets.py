@@ -158,13 +158,16 @@ def test_an_empty_outcome_column_is_no_fault(page, result):
 
 
 def test_every_bad_row_is_counted_and_named(page, result):
-    bad = [f"Horse {n},660" for n in range(29)]
-    drop(page, {"bad.csv": "\n".join(["Horse,HR", "Ada,60", *bad, f"{TRAP},{TRAP}0" + "0" * 200])})
+    bad = [f"Horse {n},660,died" for n in range(29)]
+    rows = ["Horse,HR,Outcome", "Ada,60,lived", *bad, f"{TRAP},{TRAP * 9},died"]
+    drop(page, {"bad.csv": "\n".join(rows)})
     expect(result).to_contain_text("Scored 1 of 31 rows")
     listed = page.get_by_role("list", name="30 rows could not be scored").get_by_role("listitem")
     expect(listed.locator("strong")).to_have_text([*(f"Horse {n}" for n in range(29)), TRAP])
     expect(listed.first).to_contain_text('Row 3, column "HR": 660 is outside')
     expect(result.locator("img")).to_have_count(0)
+    expect(page.locator("#audit")).to_contain_text("once the rows above are put right")
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
     check_access(page)
     button(page, "Show more").click()
     expect(result.get_by_role("rowheader")).to_have_count(31)

@@ -60,11 +60,7 @@ function beforeTraining({ answer, refusal }) {
       ? `${count(answer.cases, "case")} to learn from`
       : (questionsTitle(problems) ?? "It cannot learn from this file yet"),
     answer
-      ? [
-          el("p", {}, `${answer.outcomes.lived} lived and ${answer.outcomes.died} died.`),
-          leftOut(answer),
-          columnsToLearn(columns, sheet, redraw),
-        ]
+      ? [el("p", {}, outcomesOf(answer)), leftOut(answer), columnsToLearn(columns, sheet, redraw)]
       : [questions(problems, sheet, reread), faults(refusal, reread)],
     choicesInForce(sheet, reread),
     columns && columnList("train-columns", columns, problems, sheet, reread),
@@ -76,6 +72,9 @@ function beforeTraining({ answer, refusal }) {
       ),
   );
 }
+
+const outcomesOf = ({ outcomes: { lived, died } }) =>
+  `${lived.toLocaleString("en")} lived, and ${died.toLocaleString("en")} died or were euthanized.`;
 
 function leftOut({ rows, cases, skipped, other_exams: repeats }) {
   const others = rows - cases - skipped - repeats;

@@ -6,8 +6,8 @@ import { OUTCOMES } from "./columns.js";
 import { faults, problemsOf, questions } from "./reading.js";
 import { AS_A_REPORT, showReport } from "./report.js";
 
-// Of an evaluation's {answer} or {refusal}.
-export function auditCard({ answer, refusal }, sheet, reread) {
+// Of an evaluation's {answer} or {refusal}. The scores may have listed the bad rows already.
+export function auditCard({ answer, refusal }, areBadRowsListed, sheet, reread) {
   const card = (...content) =>
     el(
       "section",
@@ -18,6 +18,9 @@ export function auditCard({ answer, refusal }, sheet, reread) {
   if (answer) return card(audited(answer, sheet));
   const problems = problemsOf(refusal);
   if (problems[0].type === "no_outcomes") return null;
+  if (refusal.badRows && areBadRowsListed) {
+    return card(el("p", {}, "The verdict can be given once the rows above are put right."));
+  }
   return card(questions(problems, sheet, reread), faults(refusal, reread));
 }
 

@@ -58,20 +58,21 @@ function scored(answer, evaluation, sheet) {
   const { doubts, model_version: scorer } = answer;
   // An audit also reads the dates.
   const { columns } = evaluation.answer ?? answer;
+  const bad = badRows(answer);
   const asked = questions(doubts, sheet, reread);
   return [
     headed(
       `${sheet.name} · Version ${scorer}`,
       scoredTitle(answer),
       asked.length > 0
-        ? [el("p", {}, "Say what these words mean, and their rows can be scored."), asked]
-        : badRows(answer),
+        ? [el("p", {}, "Say what these words mean, and the rest will follow."), asked]
+        : bad,
       downloadButton(sheet, scorer),
       choicesInForce(sheet, reread),
       columnList("sheet-columns", columns, doubts, sheet, reread),
       !evaluation && !doubts.length && columns.not_read.length > 0 && offerToAudit(),
     ),
-    evaluation && auditCard(evaluation, sheet, reread),
+    evaluation && auditCard(evaluation, Boolean(bad), sheet, reread),
     eachHorse(answer),
   ];
 }
