@@ -194,13 +194,13 @@ def print_contests():
         for design in ("Lactate, by its logarithm", "Four findings and the noise")
         for count in (60, 150, 400)
     }
-    rows = [[*setting, *(f"{b:.3f}" for b in briers)] for setting, briers in results.items()]
+    rows = [[*setting, *(f"{b:.4f}" for b in briers)] for setting, briers in results.items()]
     print_table(["Clinic", "Cases", *names], rows)
     return dict(zip(names, results["Lactate, by its logarithm", 150], strict=True))
 
 
 def print_hospitals(patients):
-    names = ["Unadapted", "Afresh, with chest pain", "Adapted", "Colicast, adapted with chest pain"]
+    names = ["Unadapted", "Afresh", "Adapted, without it", "Colicast, adapted"]
     results = {site: hospital(patients, site, draws=12) for site in patients["site"].unique()}
     results["Mean"] = np.mean(list(results.values()), axis=0)
     rows = [[site, *(f"{b:.3f}" for b in briers)] for site, briers in results.items()]
@@ -211,9 +211,9 @@ def print_hospitals(patients):
 
 if __name__ == "__main__":
     print_gains()
-    charts = {"Brier score, 150 simulated cases with lactate": print_contests()}
+    charts = {"Brier score: 150 simulated cases with lactate": print_contests()}
     if samples := os.environ.get("COLICAST_SAMPLES"):
-        charts["Brier score, 60 heart patients"] = print_hospitals(heart(Path(samples)))
+        charts["60 heart patients, chest pain new"] = print_hospitals(heart(Path(samples)))
     else:
         print(
             "Real outcomes were left out: COLICAST_SAMPLES names no folder with tables/heart.csv."

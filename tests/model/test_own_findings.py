@@ -65,9 +65,10 @@ def test_lactate_gains_two_thirds_of_what_the_true_model_gains(design):
     assert benchmark.gain(design, 150, draws=8).share >= 2 / 3
 
 
-def test_three_columns_of_noise_cost_little():
+def test_three_columns_of_noise_cost_little_and_claim_no_effect():
     gain = benchmark.gain("Three columns of noise", 150, draws=10)
     assert gain.with_them - gain.without <= 0.004
+    assert gain.odds_ratios_covered >= 0.9
 
 
 def test_own_findings_gain_and_their_odds_ratios_cover_the_truth():
