@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 MAX_LISTED = 20
 """How many faults of single cells a refusal lists. Doubts are all listed."""
-_MAX_SHOWN = 40
+_MAX_SHOWN, _MAX_KEY, _MAX_HEADING = 40, 60, 100
+"""How many characters of a value, a JSON key and a heading are repeated to the user."""
 
 Place = tuple[str | int, ...]
 
@@ -67,7 +68,7 @@ class TooLargeError(ValueError):
 
 def problem_at(place: Place, cause: str, kind: str = "value_error", part: str = "body") -> Problem:
     """Name a place in a JSON document, or an option, as a program would write it."""
-    place = tuple(printable(step[:60]) if isinstance(step, str) else step for step in place)
+    place = tuple(printable(step[:_MAX_KEY]) if isinstance(step, str) else step for step in place)
     path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
     message = f"{path.lstrip('.') or part}: {cause}"
     return Problem(loc=(part, *place), msg=message, type=kind, cause=cause)
@@ -77,7 +78,7 @@ def problem_in(row: int | None, heading: str | None, cause: str) -> Problem:
     """Name a table's row, its column, or both, as a spreadsheet shows them."""
     steps: dict[str | int, str] = {} if row is None else {row: f"row {row}"}
     if heading is not None:
-        steps[printable(heading.strip()[:100])] = f"column {shown(heading.strip())}"
+        steps[printable(heading.strip()[:_MAX_HEADING])] = f"column {shown(heading.strip())}"
     message = f"{', '.join(steps.values())}: {cause}" if steps else cause
     return Problem(loc=("body", *steps), msg=message, type="value_error", cause=cause)
 
@@ -104,8 +105,8 @@ def bad_option(name: str, value: str, cause: str) -> BadInputError:
     return BadInputError([problem_at((name,), f"{shown(value)} {cause}", part="query")])
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'' if round(count) == 1 else 's'}"
 
 
 def shown(value: object) -> str:

@@ -1,6 +1,6 @@
 """What a clinic adds to the built-in codebook. This is all of a codebook that a version stores."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from colicast_data.codebook.findings import Field, Graded, Level, Measured, Unit
 from colicast_data.codebook.spelling import key, split_bracket
@@ -11,7 +11,7 @@ MOST_FINDINGS, MOST_LEVELS, MOST_LEVELS_IN_ALL = 20, 20, 200
 MOST_WORDS = 500
 """Words, headings and ignored columns together."""
 
-_TIMES = {
+_UNITS_BY_MINUTES = {
     1: ("minutes", "minute", "mins", "min"),
     60: ("hours", "hour", "hrs", "hr", "h"),
     24 * 60: ("days", "day", "d"),
@@ -32,22 +32,19 @@ class OwnFinding:
         if self.levels:
             levels = tuple(Level(label, label) for label in self.levels)
             return Graded(self.name, title, levels, group=OWN_GROUP, is_own=True)
-        unit, others = Unit(self.unit), tuple[Unit, ...]()
-        if minutes := next((n for n, names in _TIMES.items() if key(self.unit) in names), None):
-            unit = Unit(self.unit, _TIMES[minutes])
-            others = tuple(
-                Unit(names[0], names, minutes / n) for n, names in _TIMES.items() if n != minutes
-            )
-        return Measured(
-            self.name,
-            title,
-            unit,
-            -LARGEST,
-            LARGEST,
-            stated_units=others,
-            group=OWN_GROUP,
-            is_own=True,
-        )
+        unit, *others = _units_for(self.unit)
+        number = Measured(self.name, title, unit, -LARGEST, LARGEST)
+        return replace(number, stated_units=tuple(others), group=OWN_GROUP, is_own=True)
+
+
+def _units_for(symbol: str) -> list[Unit]:
+    """Return the unit and, if it is one of time, the others that convert to it."""
+    times = _UNITS_BY_MINUTES.items()
+    for minutes, spellings in times:
+        if key(symbol) in spellings:
+            others = [Unit(names[0], names, minutes / n) for n, names in times if n != minutes]
+            return [Unit(symbol, spellings), *others]
+    return [Unit(symbol)]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ class Codebook:
     groups: tuple[str, ...]
     """The order in which an examination goes."""
     specimens: dict[str, tuple[str, ...]]
-    """Words for what was sampled, by its group. A heading with one names no other's finding."""
+    """For each group of laboratory findings, the words that name its specimen in a heading."""
     treatments: tuple[str, ...]
     """Findings that are no evidence of how sick a horse is."""
     additions: Additions = field(default_factory=Additions)
@@ -27,7 +27,7 @@ class Codebook:
 
     @cached_property
     def findings(self) -> tuple[Field, ...]:
-        """A table of records has a column for each."""
+        """The built-in findings, then the clinic's. A table of records has a column for each."""
         # A clinic keeps its own finding even if a later release builds in one of that name.
         own = {finding.name: finding.declared() for finding in self.additions.findings}
         return tuple(({finding.name: finding for finding in self.built_in} | own).values())

@@ -54,19 +54,24 @@ class Measured(Named):
     high: float
     _: KW_ONLY
     second_unit: Unit | None = None
-    """Told by the value alone: one that is out of range in the main unit."""
+    """Assumed for a value that is out of range in the main unit, as 101 is for °F."""
     stated_units: tuple[Unit, ...] = ()
     """Read only where a heading or a cell names them."""
     usual_median: float = inf
     """A column whose median is higher is probably in another unit."""
     near_side: tuple[float, float] = (-inf, inf)
-    """Beyond this the value is abnormal in the other direction from the one that is weighed."""
+    """The model weighs one direction of abnormality. Outside this range it is the other one."""
     near_side_when_young: float = -inf
-    """Where that starts in a foal, if higher."""
+    """The lower end of `near_side` in a foal, if that is higher."""
+
+    @property
+    def unstated_units(self) -> list[Unit]:
+        """The units that a bare number may be in."""
+        return [self.unit, self.second_unit] if self.second_unit else [self.unit]
 
     @property
     def units(self) -> list[Unit]:
-        return [self.unit, *filter(None, [self.second_unit]), *self.stated_units]
+        return [*self.unstated_units, *self.stated_units]
 
     @cached_property
     def unit_spelled(self) -> dict[str, Unit]:
@@ -79,7 +84,7 @@ class Measured(Named):
     def ranges(self) -> str:
         if self.is_own:
             return self.unit.symbol or "the unit that it was learned in"
-        return " or ".join(map(self.range_in, filter(None, [self.unit, self.second_unit])))
+        return " or ".join(map(self.range_in, self.unstated_units))
 
 
 @dataclass(frozen=True)
@@ -142,8 +147,11 @@ class Graded(Named):
     @property
     def in_order(self) -> list[Level]:
         """The levels as a form shows them."""
-        place = {level: (*level.between, code)[0] for code, level in enumerate(self.levels, 1)}
-        return sorted(self.levels, key=place.__getitem__)
+        place = {
+            level: level.between[0] if level.between else code
+            for code, level in enumerate(self.levels, 1)
+        }
+        return sorted(self.levels, key=lambda level: place[level])
 
     def code_of(self, text: str) -> int | None:
         return self._code_spelled.get(word_key(text))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from colicast_data.codebook.spelling import bare_number, has_phrase, key, words_in
 
+_FATES = ("lived", "died")
 _LIVED = ("lived", "survived", "survivor", "discharged", "alive", "recovered")
 _DIED = (
     *("died", "dead", "death", "deceased", "non survivor", "doa", "euthanized", "euthanised"),
@@ -12,6 +13,7 @@ _DIED = (
 )
 _YES = ("yes", "y", "true")
 _NO = ("no", "n", "false")
+# Words that may turn a remark round. "t" is what is left of "didn't".
 _HEDGES = frozenset(
     {"not", "no", "non", "never", "t", "if", "or", "declined", "refused", "recommended", "advised"}
     | {"offered", "considered", "discussed", "pending", "planned", "presumed", "possibly"}
@@ -33,31 +35,27 @@ class Outcome:
         """Return None unless the text is a known word, perhaps with a remark that agrees."""
         if "?" in text:
             return None
-        number, words = bare_number(text), words_in(text)
-        sides = {True: self.yes, False: self.no}
-        for side, known in sides.items():
-            if number in known or key(text) in (key(word) for word in _texts(known)):
+        said = {bare_number(text), key(text)}
+        for side, known in ((True, self.yes), (False, self.no)):
+            if any((key(word) if isinstance(word, str) else word) in said for word in known):
                 return side
-        said = {
-            side: [
-                word for word in _texts(known) if word in _LIVED + _DIED and has_phrase(words, word)
-            ]
-            for side, known in sides.items()
-        }
-        for side, found in said.items():
-            starts = any(has_phrase(words[: word.count(" ") + 1], word) for word in found)
-            # "Survived 2 hours" is a death.
-            is_timed = words[:1] in (["survived"], ["lived"]) and re.search(r"\d", text)
-            if starts and not is_timed and not said[not side] and _HEDGES.isdisjoint(words):
-                return side
+        return _fate_in_a_remark(text) if self.labels == _FATES else None
+
+
+def _fate_in_a_remark(text: str) -> bool | None:
+    """Read `PTS on table`: it starts with a fate, and nothing after that puts it in doubt."""
+    words = words_in(text)
+    # "Survived 2 hours" is a death.
+    is_timed = words[:1] in (["survived"], ["lived"]) and re.search(r"\d", text)
+    if is_timed or not _HEDGES.isdisjoint(words):
         return None
+    for lived, fates, opposites in ((True, _LIVED, _DIED), (False, _DIED, _LIVED)):
+        starts_with_it = any(words[: len(fate.split())] == fate.split() for fate in fates)
+        if starts_with_it and not any(has_phrase(words, fate) for fate in opposites):
+            return lived
+    return None
 
 
-def _texts(known: tuple[str | int, ...]) -> list[str]:
-    return [word for word in known if isinstance(word, str)]
-
-
-_FATES = ("lived", "died")
 _OUTCOME = Outcome(
     (*_LIVED, 1),
     (*_DIED, 2, 3, 0, -1),

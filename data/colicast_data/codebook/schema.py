@@ -41,7 +41,7 @@ def _property(field: Field, codebook: Codebook) -> dict[str, Any]:
         levels = [{"label": level.label, "title": level.title} for level in field.in_order]
         labels = {} if field.is_own else {"enum": [*field.labels, None]}
         return schema | labels | {"type": ["string", "null"], "x-levels": levels}
-    units = list(filter(None, [field.unit, field.second_unit]))
+    units = field.unstated_units
     ranges = [
         {"type": "number", "minimum": u.from_main(field.low), "maximum": u.from_main(field.high)}
         for u in units

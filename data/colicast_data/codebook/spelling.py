@@ -24,6 +24,7 @@ _QUANTITY = re.compile(
     re.ASCII,
 )
 _JUST = 1e-4
+"""How far beyond its number a bound such as >4 is taken to be, as a share of that number."""
 
 
 class Quantity(NamedTuple):
@@ -73,14 +74,15 @@ def is_missing(cell: str | float | None) -> bool:
 def quantity(text: str) -> Quantity | None:
     """Read `38,5 °C`. A range is its middle, and a bound is just that side of its number."""
     # Normalised, the footnote mark of 1¹ would turn it into 11.
-    found = (
-        None if len(text) > LONGEST or _FOOTNOTE.search(text) else _QUANTITY.fullmatch(tidy(text))
-    )
+    if len(text) > LONGEST or _FOOTNOTE.search(text):
+        return None
+    found = _QUANTITY.fullmatch(tidy(text))
     if found is None or (found["unit"] and not key(found["unit"])):
         return None
     number, bound = _number(found["number"]), found["bound"]
     if found["upto"]:
-        if bound or not number < (upto := _number(found["upto"])):
+        upto = _number(found["upto"])
+        if bound or upto <= number:
             return None
         number = (number + upto) / 2
     elif bound in ("<", ">"):

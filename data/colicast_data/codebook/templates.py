@@ -8,15 +8,15 @@ from colicast_data.codebook.schema import describe
 
 _ROWS_WITH_LISTS = 10_000
 _LONGEST_HINT = 255
+_NARROWEST_COLUMN = 15
 _IDS = ("id", "hospital_number")
 _OUTCOMES = {"outcome": ["lived", "died", "euthanized"], "surgical_lesion": ["yes", "no"]}
 
 
 def headings_of(codebook: Codebook) -> list[str]:
     """Each finding is followed by the measurement that may stand for it."""
-    fields = sorted(
-        codebook.fields, key=lambda name: codebook.column[codebook.finding_of(name).name]
-    )
+    column = codebook.column
+    fields = sorted(codebook.fields, key=lambda name: column[codebook.finding_of(name).name])
     return [*_IDS, *fields, *_OUTCOMES]
 
 
@@ -35,16 +35,15 @@ def workbook_template(codebook: Codebook) -> bytes:
     file = io.BytesIO()
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     with xlsxwriter.Workbook(file, options) as book:
-        # A clinic's levels may be long or hold commas, which a list within the rule may not.
+        # The lists go on a sheet, as one inside a validation rule cannot be long or hold commas.
         sheet, levels = book.add_worksheet("Horses"), book.add_worksheet("Levels")
         levels.hide()
         sheet.write_row(0, 0, headings, book.add_format({"bold": True}))
         sheet.freeze_panes(1, 1)
         as_text = book.add_format({"num_format": "@"})
         for column, name in enumerate(headings):
-            sheet.set_column(
-                column, column, max(len(name) + 3, 15), as_text if name in _IDS else None
-            )
+            width = max(len(name) + 3, _NARROWEST_COLUMN)
+            sheet.set_column(column, column, width, as_text if name in _IDS else None)
             rule = {"validate": "any", "input_message": hints.get(name, "")[:_LONGEST_HINT]}
             if labels := lists.get(name):
                 levels.write_column(0, column, labels)

@@ -23,9 +23,7 @@ _SHARE_THAT_COUNTS = 0.1
 @cache
 def bundled(split: Split = "all") -> Labelled:
     horses = [{key: cell for key, cell in row.items() if key != "split"} for row in _rows(split)]
-    return read_cases(
-        [Document(horses, ())], COLIC, CaseOptions(codes=True), UNLIMITED, frozenset()
-    )
+    return read_cases([Document(horses, ())], COLIC, CaseOptions(codes=True), UNLIMITED)
 
 
 def bundled_cases(split: Split = "all") -> Cases:
@@ -47,12 +45,8 @@ def are_public(cases: Cases) -> bool:
 def splits_among(cases: Cases) -> list[str]:
     """Name the bundled splits that overlap these cases by a tenth of either."""
     splits: tuple[Split, ...] = ("train", "test")
-    return [
-        split
-        for split in splits
-        if _shared_rows(cases, split)
-        >= _SHARE_THAT_COUNTS * min(len(cases), len(bundled_cases(split)))
-    ]
+    smaller = {split: min(len(cases), len(bundled_cases(split))) for split in splits}
+    return [s for s in splits if _shared_rows(cases, s) >= _SHARE_THAT_COUNTS * smaller[s]]
 
 
 def _shared_rows(cases: Cases, split: Split) -> int:

@@ -6,22 +6,16 @@ from colicast_data.codebook.additions import OWN_GROUP
 from colicast_data.codebook.codebook import Codebook
 from colicast_data.codebook.findings import Graded, Level, Measure, Measured, Unit
 
-_NORMAL = ("WNL", "NAD")
-
 
 def _level(label: str, *spellings: str) -> Level:
     return Level(label, label.replace("_", " ").capitalize(), spellings)
 
 
 def _plain(*labels: str) -> tuple[Level, ...]:
-    return tuple(_level(label, *_NORMAL * (label == "normal")) for label in labels)
+    return tuple(_NORMAL if label == "normal" else _level(label) for label in labels)
 
 
-def _in_the_fluid(*names: str) -> tuple[str, ...]:
-    fluids = ("peritoneal", "peritoneal fluid", "abdominocentesis")
-    return tuple(f"{fluid} {name}" for fluid in fluids for name in names)
-
-
+_NORMAL = _level("normal", "WNL", "NAD")
 _PER_MINUTE = ("/min", "per min", "per minute", "bpm")
 _GRAMS_PER_DECILITRE = Unit("g/dL", ("g/100 mL", "gms/dL"))
 _GRAMS_PER_LITRE = Unit("g/L", per=10)
@@ -132,7 +126,7 @@ _FINDINGS = (
         "mucous_membrane",
         "Mucous membranes",
         (
-            _level("normal_pink", "pink", "normal", *_NORMAL),
+            _level("normal_pink", "pink", "normal", *_NORMAL.spellings),
             _level("bright_pink"),
             _level("pale_pink", "pale"),
             _level("pale_cyanotic"),
@@ -178,7 +172,7 @@ _FINDINGS = (
         "Gut sounds",
         (
             _level("hypermotile", "increased"),
-            _level("normal", *_NORMAL),
+            _NORMAL,
             _level("hypomotile", "reduced", "decreased"),
             _level("absent", "none", "silent"),
         ),
@@ -274,7 +268,11 @@ _FINDINGS = (
         _ABOVE_ZERO,
         10.1,
         group="Abdominocentesis",
-        spellings=_in_the_fluid("TP", "total protein"),
+        spellings=tuple(
+            f"{fluid} {name}"
+            for fluid in ("peritoneal", "peritoneal fluid", "abdominocentesis")
+            for name in ("TP", "total protein")
+        ),
         telling_words=("protein", "TP", "TS", "solids"),
         second_unit=_GRAMS_PER_LITRE,
         usual_median=6,
@@ -299,11 +297,8 @@ _FINDINGS = (
         40,
         group="Abdominocentesis",
         spellings=(
-            *_in_the_fluid("lactate")[1:],
-            "abdominal fluid lactate",
-            "PF lactate",
-            "abd lactate",
-            "lactate (abd)",
+            *("peritoneal fluid lactate", "abdominocentesis lactate"),
+            *("abdominal fluid lactate", "PF lactate", "abd lactate", "lactate (abd)"),
         ),
         telling_words=("lactate", "lact", "lac"),
         stated_units=(_LACTATE_BY_WEIGHT,),

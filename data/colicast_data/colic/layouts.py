@@ -46,25 +46,23 @@ def public_layout(head: list[Row], filled: list[int], has_header: bool) -> Layou
     above = [at for at in filled if at < start and used_width(head[at]) > width / 2]
     header = next((at for at in above if not _has_numbers(head[at])), None)
     start = next((at for at in above if header is None or at > header), start)
-    rows = (
-        [fitted(row, width) for row in rows if _is_numbers(row)]
-        if _mostly(rows, _is_numbers)
-        else []
-    )
+    if not _mostly(rows, _is_numbers):
+        return None
+    rows = [fitted(row, width) for row in rows if _is_numbers(row)]
 
     is_unnamed = not has_header and (header is None or _counts_columns(head[header]))
     for columns in _candidate_columns(rows):
         if len(columns) == len(UCI) and _looks_like_uci(rows, columns):
             names, zero_is_missing = UCI, False
-        elif len(columns) - POSITIONAL in (0, 1) and is_unnamed:
+        elif len(columns) in (POSITIONAL, POSITIONAL + 1) and is_unnamed:
             names, zero_is_missing = (*_TEXTBOOK, "outcome"), True
         else:
             continue
         name_of = dict(zip(columns, names, strict=False))
         headings = [name_of.get(i, "") for i in range(width)]
         if header is not None:
-            own = head[header]
-            headings = fitted([""] * (len(own) == width - 1 and columns[0] == 1) + own, width)
+            lacks_the_index = len(head[header]) == width - 1 and columns[0] == 1
+            headings = fitted(["", *head[header]] if lacks_the_index else head[header], width)
             if any(headings[i] in UCI and headings[i] != name for i, name in name_of.items()):
                 return None  # The findings' names in another order: a named table.
         return Layout(headings, start, names=name_of, zero_is_missing=zero_is_missing)
@@ -72,25 +70,26 @@ def public_layout(head: list[Row], filled: list[int], has_header: bool) -> Layou
 
 
 def _candidate_columns(rows: list[Row]) -> list[list[int]]:
-    """List the table's columns without any index: between the empty edges, then only the filled."""
+    """List the sets of columns that may be the table, leaving out an index and empty edges."""
     filled = [i for i, cells in enumerate(zip(*rows, strict=True)) if "".join(cells).strip()]
-    if not filled:
-        return []
-    if len(filled) in (POSITIONAL + 2, len(UCI) + 1) or _counts_rows([r[filled[0]] for r in rows]):
-        is_index = len({row[filled[0]] for row in rows}) == len(rows)
-        filled = filled[is_index:]
+    if filled and _is_an_index([row[filled[0]] for row in rows], len(filled)):
+        filled = filled[1:]
     if not filled:
         return []
     return [list(range(filled[0], filled[-1] + 1)), filled, list(range(len(rows[0])))]
 
 
-def _counts_rows(cells: Row) -> bool:
-    """Say whether a first column holds row numbers, which no column of surgery codes could."""
+def _is_an_index(cells: Row, width: int) -> bool:
+    """Say whether a first column names the rows: it is one too many, or no codes of surgery."""
+    if width in (POSITIONAL + 2, len(UCI) + 1):
+        return len(set(cells)) == len(cells)
     numbers = {bare_number(cell) for cell in cells}
     return None not in numbers and len(numbers) == len(cells) and not numbers <= {0, 1, 2}
 
 
 def _looks_like_uci(rows: list[Row], columns: list[int]) -> bool:
+    """Its second column holds the codes of age, and its third a long hospital number."""
+
     def fits(row: Row) -> bool:
         age, hospital_number = (row[i] for i in columns[1:3])
         digits = re.sub(r"[.,]0+$|\D", "", hospital_number.strip())
@@ -118,4 +117,5 @@ def _counts_columns(row: Row) -> bool:
 
 
 def _has_numbers(row: Row) -> bool:
-    return len({bare_number(cell) for cell in row[1:]}) in range(3, POSITIONAL)
+    """A horse has several different numbers. A header has none, or a different one in each cell."""
+    return 3 <= len({bare_number(cell) for cell in row[1:]}) < POSITIONAL

@@ -67,6 +67,7 @@ class Columns(BaseModel):
     remembered: list[str] = Field(description="The headings and words that the version recalled.")
 
     def __or__(self, other: "Columns") -> "Columns":
+        """Merge those of two tables."""
         lists = {
             name: list(dict.fromkeys(getattr(self, name) + getattr(other, name)))
             for name in ("not_read", "words", "remembered")

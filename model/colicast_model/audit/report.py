@@ -5,10 +5,10 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from colicast_data.problems import printable
+from colicast_data.problems import counted, printable
 from colicast_model.audit import charts, tables
 from colicast_model.audit.subject import Subject
-from colicast_model.audit.targets import LESION, SURVIVAL, counted
+from colicast_model.audit.targets import LESION, SURVIVAL
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 """The report's Content-Security-Policy."""

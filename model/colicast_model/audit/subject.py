@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from colicast_data.problems import counted
 from colicast_model.audit.auditing import Audit
 from colicast_model.audit.comparison import Comparison
 from colicast_model.audit.groups import Group
 from colicast_model.audit.intervals import Interval
 from colicast_model.audit.metrics import Metrics
-from colicast_model.audit.targets import counted
 
 
 @dataclass(frozen=True)

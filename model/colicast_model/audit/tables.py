@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from colicast_data.problems import printable
+from colicast_data.problems import counted, printable
 from colicast_model.audit.auditing import TargetAudit
 from colicast_model.audit.decisions import Share
 from colicast_model.audit.groups import Group
 from colicast_model.audit.intervals import Interval
 from colicast_model.audit.metrics import Metrics
 from colicast_model.audit.subject import Subject
-from colicast_model.audit.targets import Target, counted
+from colicast_model.audit.targets import Target
 
 # A value that fewer horses share may be a horse's name, or an owner's.
 _FEWEST_TO_NAME = 5

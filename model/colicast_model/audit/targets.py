@@ -35,7 +35,3 @@ LESION = Target(
     action="referral for a surgical opinion",
     coding="that the lesion was surgical",
 )
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{count:,.0f} {noun}{'' if round(count) == 1 else 's'}"

@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from colicast_data.problems import counted
 from colicast_model.audit.calibration import ObservedExpected
 from colicast_model.audit.intervals import FEWEST_OF_AN_OUTCOME, Z_95
 from colicast_model.audit.metrics import Assessment, Difference
-from colicast_model.audit.targets import Target, counted
+from colicast_model.audit.targets import Target
 
 # The cases are enough once they fix the AUC, and the rate of the rarer outcome, this closely.
 _AUC_REACH = 0.05

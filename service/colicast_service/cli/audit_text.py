@@ -2,11 +2,11 @@
 
 from itertools import zip_longest
 
-from colicast_data.problems import printable
+from colicast_data.problems import counted, printable
 from colicast_model.audit import tables
 from colicast_model.audit.metrics import Confusion
 from colicast_model.audit.subject import Subject
-from colicast_model.audit.targets import LESION, SURVIVAL, counted
+from colicast_model.audit.targets import LESION, SURVIVAL
 
 
 def audit_lines(subject: Subject) -> list[str]:

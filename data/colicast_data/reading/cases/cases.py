@@ -35,10 +35,15 @@ class Cases:
         return len(self.lived)
 
     def __getitem__(self, rows: Mask | Integers | slice) -> Self:
-        arrays = self.values, self.lived, self.surgical_lesion, self.horses, self.days
-        values, lived, lesion, horses, days = (array[rows] for array in arrays)
-        groups = {by: group[rows] for by, group in self.groups.items()}
-        return type(self)(self.codebook, values, lived, lesion, horses, days, groups)  # type: ignore[arg-type]
+        return replace(
+            self,
+            values=self.values[rows],
+            lived=self.lived[rows],
+            surgical_lesion=self.surgical_lesion[rows],
+            horses=self.horses[rows],
+            days=self.days[rows],
+            groups={by: group[rows] for by, group in self.groups.items()},
+        )
 
     def under(self, codebook: Codebook) -> Self:
         """Return the same cases as another version would have read them."""
@@ -47,12 +52,11 @@ class Cases:
             ours = self.codebook.fields.get(theirs.name)
             if type(ours) is not type(theirs):
                 continue
-            given = values[:, column] = self.values[:, self.codebook.column[theirs.name]]
+            given = self.values[:, self.codebook.column[theirs.name]]
             if isinstance(ours, Graded) and isinstance(theirs, Graded) and ours.is_own:
-                codes = [np.nan, *(theirs.code_of(label) or theirs.other for label in ours.labels)]
-                values[:, column] = np.take(
-                    [*codes, theirs.other], np.nan_to_num(given).astype(int)
-                )
+                codes = [theirs.code_of(label) or theirs.other for label in ours.labels]
+                given = np.take([np.nan, *codes, theirs.other], np.nan_to_num(given).astype(int))
+            values[:, column] = given
         return replace(self, codebook=codebook, values=values)
 
     def digest(self) -> str:
@@ -62,6 +66,7 @@ class Cases:
 
 
 def mixed(hashes: Hashes) -> Hashes:
+    """Scramble the bits (Fibonacci hashing), so that sums of hashes do not collide."""
     hashes = hashes * np.uint64(0x9E3779B97F4A7C15)
     return hashes ^ (hashes >> np.uint64(32))
 
@@ -78,6 +83,7 @@ def fingerprints(values: Floats, codebook: Codebook) -> Hashes:
     """The same over every finding. One that a row lacks adds nothing, in whatever codebook."""
     hashes = public_fingerprints(values)
     for name, column in zip(codebook.names[POSITIONAL:], values.T[POSITIONAL:], strict=True):
+        # Adding 0.0 turns -0.0 into 0.0.
         bits = (column + 0.0).view(np.uint64) ^ np.uint64(zlib.crc32(name.encode()))
         hashes += mixed(mixed(bits)) * ~np.isnan(column)
     return hashes

@@ -4,9 +4,7 @@ import numpy as np
 
 from colicast_data.arrays import Floats, Integers, Mask
 from colicast_data.reading.cases.cases import Hashes
-from colicast_data.reading.cases.dates import Moments
-
-_DAY = 86_400
+from colicast_data.reading.cases.dates import DAY, Moments
 
 
 def number_cases(marks: Hashes) -> Integers:
@@ -30,6 +28,7 @@ def span_in(cases: Integers, values: Floats) -> Floats:
 
 
 def varies_in(cases: Integers, marks: Hashes) -> Mask:
+    """Mark every row of the cases that have two different marks other than 0."""
     return span_in(cases, np.where(marks == 0, np.nan, marks)) > 0
 
 
@@ -49,18 +48,19 @@ def choose(
     days, seconds = moments
     if np.isnan(days).all():
         days = np.zeros_like(days)
-    sign, clock = -1 if last else 1, np.nan_to_num(seconds)
+    sign = -1 if last else 1
+    clock = np.nan_to_num(seconds)
 
     def earliest(times: Floats) -> Integers:
         """For each row, the row of its case that comes first."""
         order = np.lexsort((sign * np.arange(len(cases)), sign * np.nan_to_num(times), cases))
         return order[np.searchsorted(cases[order], cases)]
 
-    first, first_if_month_first = (earliest(day * _DAY + clock) for day in days.T)
+    first, first_if_month_first = (earliest(day * DAY + clock) for day in days.T)
     is_later = first != np.arange(len(cases))
     is_undated = anywhere_in(cases, np.isnan(days[:, 0]) | (first != first_if_month_first))
     gap = np.abs(seconds - seconds[first])
-    is_unclear = ~(gap > 0) | (may_pass_midnight & (gap > _DAY / 2))
+    is_unclear = np.isnan(gap) | (gap == 0) | (may_pass_midnight & (gap > DAY / 2))
     is_tied = anywhere_in(cases, is_later & (days[:, 0] == days[first, 0]) & is_unclear)
-    chosen = earliest(np.where(is_undated, 0, days[:, 0] * _DAY + clock * ~is_tied))
+    chosen = earliest(np.where(is_undated, 0, days[:, 0] * DAY + clock * ~is_tied))
     return chosen == np.arange(len(cases)), (is_undated | is_tied) & anywhere_in(cases, is_later)

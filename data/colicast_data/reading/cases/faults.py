@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from colicast_data.arrays import Mask
-from colicast_data.codebook.spelling import bare_number
+from colicast_data.codebook.spelling import LONGEST, bare_number
 from colicast_data.formats.columns import cell_at, distinct, text_of
 from colicast_data.problems import Problem, doubt, printable
 from colicast_data.reading.cases.selection import Selection
@@ -24,34 +24,36 @@ class Faults:
         is_unread = np.isinf(list(self._labels.values())).any(axis=0) & selection.labelled
         self.bad_rows: Mask = self._is_faulty | is_unread | self._is_contradicted
 
+        # By column, the rows whose faults wait for a doubt to be settled.
         self._in_doubt: dict[Key, Mask] = {}
         self.doubts = [*selection.doubts, *self._about_outcomes_from_zero()]
         if found := sheet.interpretation:
             matters = selection.labelled if sheet.outcomes else ~selection.hidden
-            for i in sheet.reader.columns if sheet.table.layout is None else ():
-                self._in_doubt[i] = np.ones(len(sheet.rows), dtype=bool)
+            if sheet.table.layout is None:
+                self._in_doubt = dict.fromkeys(sheet.reader.columns, np.ones_like(matters))
             for i, words in found.words.items():
                 self._in_doubt[i] = words.count(sheet.rows.columns[i], matters)
             self.doubts = [*found.doubts, *self.doubts, *found.word_doubts()]
 
     def of_rows(self) -> Iterator[Problem]:
         """Word the faults that settling the doubts would not mend."""
-        sheet = self._sheet
         for row in np.flatnonzero(self.bad_rows).tolist():
             for fault in self._of_row(row):
-                if fault.steps:
-                    is_in_doubt = (
-                        fault.steps[0] in self._in_doubt and self._in_doubt[fault.steps[0]][row]
-                    )
-                else:
-                    is_in_doubt = bool(self.doubts) and row not in sheet.rows.misshapen
-                if not is_in_doubt:
-                    problem = sheet.table.problem(int(sheet.rows.numbers[row]), fault)
-                    if sheet.interpretation and (i := sheet.interpretation.id) is not None:
-                        problem["id"] = printable(
-                            text_of(cell_at(sheet.rows.columns[i], row))[:100]
-                        )
-                    yield problem
+                if not self._is_in_doubt(row, fault):
+                    yield self._problem(row, fault)
+
+    def _is_in_doubt(self, row: int, fault: Fault) -> bool:
+        if not fault.steps:
+            return bool(self.doubts) and row not in self._sheet.rows.misshapen
+        rows = self._in_doubt.get(fault.steps[0])
+        return rows is not None and bool(rows[row])
+
+    def _problem(self, row: int, fault: Fault) -> Problem:
+        sheet = self._sheet
+        problem = sheet.table.problem(int(sheet.rows.numbers[row]), fault)
+        if sheet.interpretation and (i := sheet.interpretation.id) is not None:
+            problem["id"] = printable(text_of(cell_at(sheet.rows.columns[i], row))[:LONGEST])
+        return problem
 
     def _of_row(self, row: int) -> Iterator[Fault]:
         sheet = self._sheet
@@ -61,19 +63,19 @@ class Faults:
             if np.isinf(labels[row]) and row not in sheet.rows.misshapen:
                 i = sheet.position[name]
                 cell = cell_at(sheet.rows.columns[i], row)
-                yield Fault((i,), sheet.reader.columns[i][1].why_refused(cell))
+                yield Fault((i,), sheet.cell_reader(i).why_refused(cell))
         if self._is_contradicted[row]:
             cause = "this disagrees with the horse's own outcome. Give one of them."
             yield Fault((sheet.position["labels"],), cause)
 
     def _about_outcomes_from_zero(self) -> Iterator[Problem]:
         sheet, numbers = self._sheet, dict[float | None, tuple[Key, str]]()
-        for i in map(sheet.position.__getitem__, sheet.outcomes):
-            cells = sheet.reader.columns[i][1]
+        for i in (sheet.position[name] for name in sheet.outcomes):
+            cells = sheet.cell_reader(i)
             texts = filter(None, map(cells.text, distinct(sheet.rows.columns[i]).cells))
             numbers |= {bare_number(text): (i, text) for text in texts if not np.isinf(cells[text])}
         if 0 in numbers and not numbers.keys().isdisjoint([2, 3]):
             for i, text in (numbers[n] for n in range(4) if n in numbers):
-                heading, cells = sheet.table.headings.get(i, i), sheet.reader.columns[i][1]
+                heading, cells = sheet.table.headings.get(i, i), sheet.cell_reader(i)
                 cause = f"it holds both 0 and 2 or 3, so it may be counted from 0. What is {text}?"
                 yield doubt(heading, cause, meanings_of_word(heading, text, cells))

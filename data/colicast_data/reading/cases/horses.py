@@ -1,4 +1,7 @@
-"""Which rows are one horse, and which are one row given twice."""
+"""Which rows are one horse, and which are one row given twice.
+
+Rows are compared by their marks: hashes of their cells, with 0 where there is nothing to compare.
+"""
 
 import re
 from collections.abc import Iterable
@@ -15,7 +18,7 @@ _FINDINGS_THAT_IDENTIFY = 10
 _WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
 
 
-def marks_of(column: Column, kind: str) -> Hashes:
+def marks_of(column: Column, kind: str = "") -> Hashes:
     """Return a number for each row that is equal for equal cells, and 0 for an empty one."""
     cells, index = distinct(column)
     return np.array([_mark(cell, kind) for cell in cells], dtype=np.int64).view(np.uint64)[index]
@@ -54,19 +57,20 @@ def full_records(values: Floats, codebook: Codebook) -> Hashes:
 
 def horses_of(marks: list[Hashes]) -> Integers:
     """Number the horses. Rows are one horse if a chain of equal marks other than 0 joins them."""
-    horse_of = list(range(len(marks[0])))
+    parent = list(range(len(marks[0])))  # A disjoint-set forest, with path halving.
 
     def root(row: int) -> int:
-        while horse_of[row] != row:
-            horse_of[row] = row = horse_of[horse_of[row]]
+        while parent[row] != row:
+            parent[row] = parent[parent[row]]
+            row = parent[row]
         return row
 
     for mark in marks:
         _, first, same = np.unique(mark, return_index=True, return_inverse=True)
         later = np.flatnonzero(repeats(mark))
         for row, earlier in zip(later.tolist(), first[same[later]].tolist(), strict=True):
-            horse_of[root(row)] = root(earlier)
-    return np.unique([root(row) for row in range(len(horse_of))], return_inverse=True)[1]
+            parent[root(row)] = root(earlier)
+    return np.unique([root(row) for row in range(len(parent))], return_inverse=True)[1]
 
 
 def _mark(cell: Cell, kind: str) -> int:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from colicast_data.codebook.additions import OwnFinding
+from colicast_data.arrays import Mask
+from colicast_data.codebook.additions import OwnFinding, Word
 from colicast_data.codebook.codebook import Codebook
 from colicast_data.codebook.spelling import key
 from colicast_data.limits import Limits
@@ -50,13 +51,10 @@ def read_cases(
     codebook: Codebook,
     options: CaseOptions,
     limits: Limits,
-    idle: frozenset[str],
+    idle: frozenset[str] = frozenset(),
 ) -> Labelled:
     """Read cases for a version, in which the `idle` findings have no effect."""
-    held = _held(sources, codebook, options, limits)
-    return _Sheets(
-        [Sheet(*whole, codebook, options, idle) for whole in held], sources, options
-    ).labelled()
+    return _Sheets(_held(sources, codebook, options, limits), codebook, options, idle).labelled()
 
 
 def read_cases_to_learn(
@@ -70,46 +68,44 @@ def read_cases_to_learn(
     before = {own.name: own for own in codebook.additions.findings}
     codebook = learning.with_columns_to_learn(codebook, options, kept)
     held = _held(sources, codebook, options, limits)
-
-    def read() -> _Sheets:
-        return _Sheets(
-            [Sheet(*whole, codebook, options, frozenset()) for whole in held], sources, options
-        )
-
-    sheets, refusals = read(), list[Problem]()
+    sheets, refusals = _Sheets(held, codebook, options), list[Problem]()
     if any(own.levels == learning.UNDECIDED for own in codebook.additions.findings):
-        findings = []
-        for own in codebook.additions.findings:
-            try:
-                findings.append(sheets.decided(own) if own.levels == learning.UNDECIDED else own)
-            except BadInputError as refusal:
-                # A column that was learned before may be missing from this sheet, or thin.
-                refusals += refusal.problems if own.name not in before else []
-                findings.append(before.get(own.name, own))
-        codebook = codebook.with_additions(replace(codebook.additions, findings=tuple(findings)))
-        sheets = read()
+        codebook, refusals = _with_findings_decided(sheets, before)
+        sheets = _Sheets(held, codebook, options)
     labelled = sheets.labelled(refusals)
-    words = (
-        word
-        for sheet in sheets.each
-        for target, i in sheet.position.items()
-        for _, word in named_words(sheet.table.headings.get(i, ""), target, options)
-    )
-    codebook = codebook.with_additions(learning.remembering(codebook.additions, options, words))
+    additions = learning.remembering(codebook.additions, options, sheets.named_words())
     if columns := labelled.columns:
-        new = {key(own.heading) for own in codebook.additions.findings if own.name not in before}
+        new = {key(own.heading) for own in additions.findings if own.name not in before}
         columns.remembered = [said for said in columns.remembered if key(said) not in new]
-    return labelled._replace(cases=replace(labelled.cases, codebook=codebook))
+    cases = replace(labelled.cases, codebook=codebook.with_additions(additions))
+    return labelled._replace(cases=cases)
+
+
+def _with_findings_decided(
+    sheets: "_Sheets", before: dict[str, OwnFinding]
+) -> tuple[Codebook, list[Problem]]:
+    """Also return why any new column cannot be learned."""
+    additions, findings, refusals = sheets.codebook.additions, [], list[Problem]()
+    for own in additions.findings:
+        try:
+            findings.append(sheets.decided(own) if own.levels == learning.UNDECIDED else own)
+        except BadInputError as refusal:
+            # One that was learned before may be missing or thin here. It then stays as it was.
+            findings.append(before.get(own.name, own))
+            if own.name not in before:
+                refusals += refusal.problems
+    return sheets.codebook.with_additions(replace(additions, findings=tuple(findings))), refusals
 
 
 def _held(
     sources: Sequence[Source], codebook: Codebook, options: CaseOptions, limits: Limits
-) -> list[tuple[Table, Rows]]:
+) -> list[tuple[Source, Table, Rows]]:
+    """Read each source whole."""
     held = []
     for source in sources:
         try:
             table = table_of(source, codebook, options, limits)
-            held.append((table, next(table.blocks(True))))
+            held.append((source, table, next(table.blocks(True))))
         except BadInputError as error:
             error.problems = list(_named(error.problems, source))
             raise
@@ -126,10 +122,17 @@ def _named(problems: Iterable[Problem], source: Source) -> Iterator[Problem]:
 class _Sheets:
     """The rows that count in several sheets, joined."""
 
-    def __init__(self, each: list[Sheet], sources: Sequence[Source], options: CaseOptions) -> None:
-        self.each, self._sources, self._options = each, sources, options
+    def __init__(
+        self,
+        held: list[tuple[Source, Table, Rows]],
+        codebook: Codebook,
+        options: CaseOptions,
+        idle: frozenset[str] = frozenset(),
+    ) -> None:
+        self.codebook, self._options = codebook, options
+        self._sources = [source for source, _, _ in held]
+        self._each = each = [Sheet(table, rows, codebook, options, idle) for _, table, rows in held]
         self._selections = [Selection(sheet, options) for sheet in each]
-        self._codebook = each[0].reader.codebook
         used = np.concatenate([selection.used for selection in self._selections])
         self._copies = repeats(np.concatenate([sheet.copy_marks for sheet in each]) * used)
         self._used = used & ~self._copies
@@ -137,47 +140,52 @@ class _Sheets:
         marks = [self._joined(s.identifiers[name] for s in each) for name in each[0].identifiers]
         if len(each) > 1:
             marks.append(self._joined(sheet.likenesses for sheet in each))
-        self._horses = horses_of([*marks, full_records(self._values, self._codebook)])
+        self._horses = horses_of([*marks, full_records(self._values, self.codebook)])
 
     def decided(self, own: OwnFinding) -> OwnFinding:
-        if not any(own.name in sheet.position for sheet in self.each):
+        if not any(own.name in sheet.position for sheet in self._each):
             raise bad_option("learn", own.heading, "is not a heading of the table.")
         if not len(self._horses):
             return own  # The outcomes are in doubt, and that is what the refusal will say.
-        texts = self._joined(sheet.texts(own.name) for sheet in self.each)
+        texts = self._joined(sheet.texts(own.name) for sheet in self._each)
         pairs = zip(texts.tolist(), self._horses.tolist(), strict=True)
         return learning.decided(own, [(text, horse) for text, horse in pairs if text is not None])
 
+    def named_words(self) -> Iterator[Word]:
+        for sheet in self._each:
+            for target, i in sheet.position.items():
+                named = named_words(sheet.table.headings.get(i, ""), target, self._options)
+                yield from (word for _, word in named)
+
     def labelled(self, refusals: Sequence[Problem] = ()) -> Labelled:
         self._refuse_any_problem(refusals)
-        rows = sum(len(sheet.rows) for sheet in self.each)
+        rows = sum(len(sheet.rows) for sheet in self._each)
         if not len(self._horses):
             cause = f"None of the {rows:,} rows has an outcome. Give each one, as lived or died."
             raise BadInputError([about_the_whole(cause, "no_outcomes")])
         cases = Cases(
-            self._codebook,
+            self.codebook,
             self._values,
             self._joined(selection.lived for selection in self._selections),
             self._joined(selection.surgical_lesion for selection in self._selections),
             self._horses,
-            np.sort(self._joined(sheet.moments.days for sheet in self.each), axis=1),
-            {by: self._joined(sheet.group(by) for sheet in self.each) for by in self._options.by},
+            np.sort(self._joined(sheet.moments.days for sheet in self._each), axis=1),
+            {by: self._joined(sheet.group(by) for sheet in self._each) for by in self._options.by},
         )
-        left_out = self._count("skipped"), self._count("other_exams")
-        return Labelled(cases, rows, *left_out, tuple(self._notes(len(cases))), self._columns())
+        skipped = _total(selection.skipped for selection in self._selections)
+        others = _total(selection.other_exams for selection in self._selections)
+        notes = tuple(self._notes(len(cases), others))
+        return Labelled(cases, rows, skipped, others, notes, self._columns())
 
     def _columns(self) -> Columns | None:
-        columns = [found for sheet in self.each if (found := sheet.columns())]
+        columns = [found for sheet in self._each if (found := sheet.columns())]
         return reduce(or_, columns) if columns else None
 
     def _joined(self, parts: Iterable[NDArray[Any]]) -> NDArray[Any]:
         return np.concatenate(list(parts))[self._used]
 
-    def _count(self, rows: str) -> int:
-        return sum(int(np.sum(getattr(selection, rows))) for selection in self._selections)
-
     def _refuse_any_problem(self, refusals: Sequence[Problem]) -> None:
-        tables = [sheet.interpretation for sheet in self.each if sheet.interpretation]
+        tables = [sheet.interpretation for sheet in self._each if sheet.interpretation]
         unmet = set.intersection(*(table.unmet_options() for table in tables)) if tables else set()
         found = list(zip(map(Faults, self._selections), self._sources, strict=True))
         doubts = [*about_unmet(unmet), *refusals]
@@ -185,21 +193,23 @@ class _Sheets:
         rows = (problem for faults, source in found for problem in _named(faults.of_rows(), source))
         if (error := BadInputError(rows, doubts)).problems:
             error.columns = self._columns()
-            error.bad_rows = (
-                None if doubts else sum(int(faults.bad_rows.sum()) for faults, _ in found)
-            )
+            error.bad_rows = None if doubts else _total(faults.bad_rows for faults, _ in found)
             raise error
 
-    def _notes(self, cases: int) -> Iterator[str]:
-        if others := self._count("other_exams"):
+    def _notes(self, cases: int, others: int) -> Iterator[str]:
+        if others:
             which = self._options.exams or "first"
-            unordered = self._count("in_sheet_order")
+            unordered = sum(selection.in_sheet_order for selection in self._selections)
             how = f" (by the sheet's order in {counted(unordered, 'case')})" if unordered else ""
             yield (
                 f"Each of the {cases:,} cases counts once, as its {which} examination by date and "
                 f"time{how}. That leaves out {counted(others, 'row')}."
             )
-        if copies := self._count("copies") + int(self._copies.sum()):
+        if copies := _total([self._copies, *(selection.copies for selection in self._selections)]):
             yield f"Left out as exact copies of a horse's other rows: {counted(copies, 'row')}."
-        if hidden := self._count("hidden"):
+        if hidden := _total(selection.hidden for selection in self._selections):
             yield f"Left out as hidden or filtered in the sheet: {counted(hidden, 'row')}."
+
+
+def _total(masks: Iterable[Mask]) -> int:
+    return sum(int(mask.sum()) for mask in masks)

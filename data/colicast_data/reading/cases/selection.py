@@ -9,15 +9,18 @@ from colicast_data.codebook.spelling import key
 from colicast_data.formats.columns import cell_at
 from colicast_data.problems import Choice, Problem, choice, counted, doubt, shown
 from colicast_data.reading.cases import exams
-from colicast_data.reading.cases.dates import Moments, shares
+from colicast_data.reading.cases.dates import Moments, mostly_holds
 from colicast_data.reading.cases.horses import marks_of, repeats
 from colicast_data.reading.cases.sheet import Sheet
-from colicast_data.reading.meaning.doubts import leaving_out
+from colicast_data.reading.meaning.doubts import holding, leaving_out
 from colicast_data.reading.meaning.headings import OTHER_COLUMNS
 from colicast_data.reading.options import CaseOptions
+from colicast_data.reading.table import Key
 
 _EVERY_ROW = choice("Count every row as a case", "exams", "all")
-_LONGEST_STAY = 90
+_LONGEST_STAY_IN_DAYS = 90
+_FEWEST_SKIPPED, _LEAST_SHARE_SKIPPED, _LEAST_SHARE_LINKED = 5, 0.1, 0.8
+"""When rows with no outcome suggest a case number that was not recognised."""
 _NAMES = set(map(key, ("name", *OTHER_COLUMNS["name"])))
 
 
@@ -32,9 +35,8 @@ class Selection:
         present = ~(self.hidden | self.copies)
 
         self._cases = exams.number_cases(sheet.identifiers["case"])
-        lived, lesion = (
-            np.where(present, labels, np.nan) for labels in (sheet.lived, sheet.surgical_lesion)
-        )
+        lived = np.where(present, sheet.lived, np.nan)
+        lesion = np.where(present, sheet.surgical_lesion, np.nan)
         self.lived, has_both = exams.shared_within(self._cases, lived)
         self.surgical_lesion, _ = exams.shared_within(self._cases, lesion)
         self.skipped = present & np.isnan(self.lived)
@@ -67,83 +69,74 @@ class Selection:
         is_exam = self.labelled & ~np.isnan(sheet.records.entries).all(axis=1)
         rows = np.flatnonzero(is_exam | (self.labelled & ~exams.anywhere_in(cases, is_exam)))
         moments = Moments(sheet.moments.days[rows], sheet.moments.seconds[rows])
-        last = self._options.exams == "last"
-        chosen, unordered = exams.choose(
-            cases[rows], moments, sheet.date_columns.may_pass_midnight, last
-        )
+        overnight, last = sheet.date_columns.may_pass_midnight, self._options.exams == "last"
+        chosen, unordered = exams.choose(cases[rows], moments, overnight, last)
         self.in_sheet_order = int((chosen & unordered).sum())
         if self.in_sheet_order and self._options.exams is None and not self.doubts:
             cause = "have several rows, and no date shows which came first."
-            self.doubts.append(
-                self._about_cases(rows[unordered], cause, self._ways_to_order(rows[unordered]))
-            )
+            choices = self._ways_to_order(rows[unordered])
+            self.doubts.append(self._about_cases(rows[unordered], cause, choices))
         return np.isin(np.arange(len(cases)), rows[chosen])
 
     def _ways_to_order(self, rows: Integers) -> Iterator[Choice]:
         table, (day, clock, _, _) = self.sheet.table, self.sheet.date_columns
         if day is not None and (np.ptp(self.sheet.moments.days[rows], axis=1) > 0).any():
-            for order in ("day", "month"):
-                option = f"{table.headings[day].strip()}=date_{order}_first"
-                yield choice(f"The dates put the {order} first", "column", option)
+            for part in ("day", "month"):
+                title = f"The dates put the {part} first"
+                yield holding(table.headings[day], f"date_{part}_first", title)
         for i in self.sheet.unread:
-            heading, (days, clocks) = table.headings[i].strip(), shares(table.sample[i])
-            if i not in (day, clock) and max(days, clocks) > 0.5:
-                yield choice(
-                    f"{heading} says when",
-                    "column",
-                    f"{heading}={'date' if days > 0.5 else 'time'}",
-                )
-        yield from (choice("Take each case's top row", "exams", "first"), _EVERY_ROW)
+            if i not in (day, clock) and (kinds := mostly_holds(table.sample[i])):
+                yield holding(table.headings[i], kinds[0], f"{table.headings[i].strip()} says when")
+        yield choice("Take each case's top row", "exams", "first")
+        yield _EVERY_ROW
 
     def _about_reused_numbers(self, has_both: Mask) -> Iterator[Problem]:
         """A number may start again each year, or stand for a horse through several admissions."""
-        sheet, cases, days = self.sheet, self._cases, self.sheet.moments.days
+        heading = self.sheet.table.headings[self.sheet.position["case"]]
+        apart = holding(heading, "hospital_number", "It does not number the cases: count each row")
+        either = [apart, choice("They are one case each", "exams", "first")]
+        if len(rows := np.flatnonzero(has_both)) and self._options.exams != "all":
+            yield self._about_cases(rows, "hold both outcomes.", [apart, _EVERY_ROW])
+        elif self._options.exams is None:
+            if len(rows := self._rows_of_mixed_cases()):
+                yield self._about_cases(rows, "name different horses.", either)
+            elif len(rows := self._rows_of_long_cases()):
+                yield self._about_cases(rows, "have rows that are months apart.", either)
+
+    def _rows_of_mixed_cases(self) -> Integers:
+        sheet = self.sheet
         names = [i for i in sheet.unread if key(sheet.table.headings[i]) in _NAMES]
-        horses = [
-            sheet.identifiers["hospital_number"],
-            *(marks_of(sheet.rows.columns[i], "") for i in names),
-        ]
-        is_long = np.all([exams.span_in(cases, day) > _LONGEST_STAY for day in days.T], axis=0)
-        is_mixed = np.any([exams.varies_in(cases, marks) for marks in horses], axis=0)
-        heading = sheet.table.headings[sheet.position["case"]].strip()
-        apart = choice(
-            "It does not number the cases: count each row", "column", f"{heading}=hospital_number"
-        )
-        if has_both.any() and self._options.exams != "all":
-            yield self._about_cases(
-                has_both.nonzero()[0], "hold both outcomes.", [apart, _EVERY_ROW]
-            )
-        elif self._options.exams is None and (is_long | is_mixed).any():
-            cause = (
-                "name different horses." if is_mixed.any() else "have rows that are months apart."
-            )
-            together = choice("They are one case each", "exams", "first")
-            yield self._about_cases(
-                (is_mixed if is_mixed.any() else is_long).nonzero()[0], cause, [apart, together]
-            )
+        horses = [marks_of(sheet.rows.columns[i]) for i in names]
+        horses.append(sheet.identifiers["hospital_number"])
+        return np.flatnonzero(np.any([exams.varies_in(self._cases, h) for h in horses], axis=0))
+
+    def _rows_of_long_cases(self) -> Integers:
+        spans = [exams.span_in(self._cases, days) for days in self.sheet.moments.days.T]
+        return np.flatnonzero(np.min(spans, axis=0) > _LONGEST_STAY_IN_DAYS)
 
     def _about_an_unknown_case_number(self) -> Iterator[Problem]:
         """With the outcome on each case's last row, only those flattering rows would count."""
-        sheet, known = self.sheet, self.sheet.reader.codebook.additions.ignored
-        if self.skipped.sum() < max(5, len(self.skipped) / 10) or self._options.exams == "all":
+        sheet, skipped = self.sheet, int(self.skipped.sum())
+        are_few = skipped < max(_FEWEST_SKIPPED, _LEAST_SHARE_SKIPPED * len(self.skipped))
+        if are_few or self._options.exams == "all":
             return
+        ignored = set(map(key, sheet.reader.codebook.additions.ignored + self._options.ignore))
         for i in sheet.unread:
-            heading, marks = sheet.table.headings[i], marks_of(sheet.rows.columns[i], "")
-            values, counts = np.unique(marks[self.labelled & (marks != 0)], return_counts=True)
-            shares_one = np.isin(marks[self.skipped], values[counts == 1]).mean()
-            is_open = i not in sheet.date_columns[:2] and key(heading) not in map(
-                key, known + self._options.ignore
-            )
-            if is_open and shares_one > 0.8 and max(shares(sheet.table.sample[i])) <= 0.5:
-                cause = (
-                    "is this the case number? Rows with no outcome share it with one that has it."
-                )
-                choices = [
-                    choice("It numbers the cases", "column", f"{heading.strip()}=case"),
-                    leaving_out(heading),
-                ]
-                yield doubt(heading, cause, choices, int(self.skipped.sum()))
+            heading = sheet.table.headings[i]
+            if key(heading) not in ignored and self._links_skipped_rows(i):
+                cause = "Rows with no outcome share it with one that has it."
+                choices = [holding(heading, "case", "It numbers the cases"), leaving_out(heading)]
+                yield doubt(heading, f"is this the case number? {cause}", choices, skipped)
                 return
+
+    def _links_skipped_rows(self, i: Key) -> bool:
+        """Say whether most rows with no outcome share this column's value with one that has it."""
+        sheet, marks = self.sheet, marks_of(self.sheet.rows.columns[i])
+        values, counts = np.unique(marks[self.labelled & (marks != 0)], return_counts=True)
+        if np.isin(marks[self.skipped], values[counts == 1]).mean() <= _LEAST_SHARE_LINKED:
+            return False
+        is_a_date = i in (sheet.date_columns.day, sheet.date_columns.clock)
+        return not (is_a_date or mostly_holds(sheet.table.sample[i]))
 
     def _about_cases(self, rows: Integers, cause: str, choices: Iterable[Choice]) -> Problem:
         i = self.sheet.position["case"]

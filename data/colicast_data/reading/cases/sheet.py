@@ -16,6 +16,7 @@ from colicast_data.problems import bad_option
 from colicast_data.reading.cases.cases import Hashes
 from colicast_data.reading.cases.dates import DateColumns, Moments, date_columns, read_moments
 from colicast_data.reading.cases.horses import marks_of, numbered, row_marks
+from colicast_data.reading.cells import CellReader
 from colicast_data.reading.meaning.by_name import reader_by_name
 from colicast_data.reading.meaning.interpretation import Interpretation
 from colicast_data.reading.options import CaseOptions, Columns
@@ -48,24 +49,19 @@ class Sheet:
         self.lived: Floats = np.fmax.reduce([np.full(len(rows), np.nan), *self.outcomes.values()])
         self.surgical_lesion = self._labels("surgical_lesion")
 
-    def marks(self, name: str) -> Hashes:
-        if name not in self.position:
-            return np.zeros(len(self.rows), dtype=np.uint64)
-        return marks_of(self.rows.columns[self.position[name]], name)
-
     @cached_property
     def identifiers(self) -> dict[str, Hashes]:
         """Whatever says which horse a row is. Its name counts only where nothing else does."""
-        numbers = {name: self.marks(name) for name in ("hospital_number", "id", "case")}
-        return numbers | {"name": self.marks("name") * ~np.any(list(numbers.values()), axis=0)}
+        numbers = {name: self._marks(name) for name in ("hospital_number", "id", "case")}
+        return numbers | {"name": self._marks("name") * ~np.any(list(numbers.values()), axis=0)}
 
     @cached_property
     def copy_marks(self) -> Hashes:
         """Equal for rows with the same identifier and the same cells. 0 with no identifier."""
         is_identified = np.any(list(self.identifiers.values()), axis=0)
-        return np.asarray(
-            self._cell_marks * is_identified if is_identified.any() else self.marks("")
-        )
+        if not is_identified.any():
+            return np.zeros(len(self.rows), dtype=np.uint64)
+        return np.asarray(self._cell_marks * is_identified)
 
     @property
     def likenesses(self) -> Hashes:
@@ -85,11 +81,14 @@ class Sheet:
             return dated
         return Moments(dated.days, read_moments(self.rows.columns[clock], is_a_clock=True).seconds)
 
+    def cell_reader(self, i: Key) -> CellReader:
+        return self.reader.columns[i][1]
+
     def texts(self, name: str) -> Texts:
         """Return what each row says under a finding, or None."""
         if (i := self.position.get(name)) is None:
             return np.full(len(self.rows), None)
-        return _each(self.rows.columns[i], self.reader.columns[i][1].text)
+        return _each(self.rows.columns[i], self.cell_reader(i).text)
 
     def group(self, by: str) -> Texts:
         """Return each row's value of a heading, or its year. It is empty where not known."""
@@ -118,10 +117,15 @@ class Sheet:
         dates = {i: name for name, i in [("time", clock), ("date", day)] if i is not None}
         return self.interpretation.columns(dates) if self.interpretation else None
 
+    def _marks(self, name: str) -> Hashes:
+        if name not in self.position:
+            return np.zeros(len(self.rows), dtype=np.uint64)
+        return marks_of(self.rows.columns[self.position[name]], name)
+
     def _labels(self, name: str) -> Floats:
         if (i := self.position.get(name)) is None:
             return np.full(len(self.rows), np.nan)
-        return np.asarray(self.reader.columns[i][1].column(self.rows.columns[i]))
+        return np.asarray(self.cell_reader(i).column(self.rows.columns[i]))
 
     @cached_property
     def _cell_marks(self) -> Hashes:

@@ -15,7 +15,7 @@ def reader_by_name(codebook: Codebook, codes: bool, idle: frozenset[str]) -> Rea
     options, columns = ReadingOptions(codes=codes), {}
     for name in (*codebook.fields, "outcome", "labels", "surgical_lesion"):
         finding = codebook.finding_of(name) if name in codebook.fields else None
-        # A request is a program's, so "None" is Python's wherever the level is not called so.
+        # A program writes a request, so "None" means missing unless a level has that name.
         is_a_level = isinstance(finding, Graded) and has_a_level_none(finding)
         words = words_for(name, name, codebook, options)
         habits = Habits(codes=codes, words=words, none_is_missing=not is_a_level)

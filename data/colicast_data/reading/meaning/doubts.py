@@ -1,6 +1,7 @@
 """What a table's header and first rows leave in doubt. Each doubt lists the ways to settle it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import inf
 from statistics import median
@@ -18,20 +19,26 @@ CODES = choice("They are the codebook's codes", "codes", "true")
 _KEY_ENTRY = re.compile(r"\b\d\b[ =:-]*[a-z][a-z _]*|[a-z][a-z _]*[ =:-]*\b\d\b")
 _DEATH = frozenset({"died", "dead", "death", "euthanised", "euthanized", "mortality", "pts"})
 _ENOUGH_FOR_A_MEDIAN = 3
-_FEW_VALUES = 20
+_MOST_OUTCOME_WORDS, _MOST_CHOICES, _MOST_KEYED_NUMBERS = 20, 20, 10
+_LONGEST_KEYED_HEADING = 200
+_LEAST_PROTEIN_IN_GRAMS_PER_LITRE = 20
 
 
 def leaving_out(heading: str) -> Choice:
     return choice(f"Do not read {heading.strip()}", "ignore", heading.strip())
 
 
-def meaning_of_word(heading: str, text: str, label: str, title: str) -> Choice:
+def holding(heading: str, target: str, title: str) -> Choice:
+    return choice(title, "column", f"{heading.strip()}={target}")
+
+
+def _word_choice(heading: str, text: str, label: str, title: str) -> Choice:
     return choice(title, "word", f"{heading.strip()}:{text.strip()}={label}")
 
 
 def about_unread(heading: str, name: str, codebook: Codebook) -> Problem:
     field = codebook.fields[name]
-    choices = [choice(field.title, "column", f"{heading.strip()}={name}")]
+    choices = [holding(heading, name, field.title)]
     if isinstance(field, Graded) and field.measure:
         choices += _in_each_unit(heading, field.measure.field)
     return doubt(heading, f"is this {name}? It looks like it.", [*choices, leaving_out(heading)])
@@ -54,9 +61,8 @@ def about_the_unit(
     if unknown_unit:
         cause = f"{shown(unknown_unit)} is not a unit of {field.name}, which is in {field.ranges}."
         yield doubt(column.heading, cause, [*choices, leaving_out(column.heading)])
-    elif field.usual_median < inf and _suggests_another_unit(
-        field, values := _numbers(column), fields
-    ):
+    elif field.usual_median < inf and _suggests_another_unit(field, _numbers(column), fields):
+        values = _numbers(column)
         cause = (
             f"it states no unit, and its values, up to {shown(max(values))}, suggest "
             f"{field.units[1].symbol} rather than {field.unit.symbol}."
@@ -69,10 +75,12 @@ def _suggests_another_unit(field: Measured, values: list[float], fields: list[Sa
     is_high = bool(values) and median(values) > field.usual_median
     if field.second_unit is None:
         return (is_high and len(values) >= _ENOUGH_FOR_A_MEDIAN) or above > max(1, len(values) / 10)
-    # Values past the main unit's range are read in the second, so all must be or none. And a
-    # laboratory that gives the blood's protein in g/L gives the fluid's so too.
+    # Values above the main unit's range are read in the second, which is right only if all are.
+    if above:
+        return above < len(values)
+    # A laboratory that gives the blood's protein in g/L gives the fluid's so too.
     protein = [n for column in fields if column.target == "total_protein" for n in _numbers(column)]
-    return above < len(values) and (above > 0 or (is_high and median(protein or [0]) >= 20))
+    return is_high and median(protein or [0]) >= _LEAST_PROTEIN_IN_GRAMS_PER_LITRE
 
 
 def _numbers(column: Sampled) -> list[float]:
@@ -80,21 +88,24 @@ def _numbers(column: Sampled) -> list[float]:
 
 
 def about_numbers(column: Sampled, cells: CellReader) -> Iterator[Problem]:
-    """Numbers under a level's heading. Those of a finding with no measurement are unknown words."""
+    """Under a graded finding, numbers may be its measurement, or codes that count from 0."""
     field = cells.target
     if not isinstance(field, Graded) or field.is_own or cells.habits.only_labels_count:
         return
-    given = [text for cell in column.cells if (text := cells.text(cell)) is not None]
-    numbers = [
-        n for text in given if not field.code_of(text) and (n := bare_number(text)) is not None
-    ]
-    are_most = 2 * len(numbers) > len(given) or None not in map(bare_number, given)
+    given, numbers, are_all_numbers = 0, list[float](), True
+    for cell, count in Counter(column.cells).items():
+        if (text := cells.text(cell)) is not None:
+            given += count
+            if (number := bare_number(text)) is None:
+                are_all_numbers = False
+            elif not field.code_of(text):
+                numbers += [number] * count
+    are_most = 2 * len(numbers) > given or are_all_numbers
     if cells.habits.codes and 0 in numbers:
         cause = f"it holds 0, so its levels may be counted from 0. The codes are {field.codes}."
-        not_examined = meaning_of_word(column.heading, "0", "", "0 is not examined")
-        yield doubt(
-            column.heading, cause, [not_examined, leaving_out(column.heading)], numbers.count(0)
-        )
+        not_examined = _word_choice(column.heading, "0", "", "0 is not examined")
+        choices = [not_examined, leaving_out(column.heading)]
+        yield doubt(column.heading, cause, choices, numbers.count(0))
     elif field.measure and not cells.habits.codes and numbers and are_most:
         measured = field.measure.field
         units = ", ".join(f"({unit.symbol})" for unit in measured.units)
@@ -108,70 +119,78 @@ def about_numbers(column: Sampled, cells: CellReader) -> Iterator[Problem]:
 
 def about_a_key(column: Sampled, cells: CellReader) -> Iterator[Problem]:
     """A heading may give a key to its numbers, as in `Outcome (1=died)`, unlike the codebook's."""
-    if isinstance(cells.target, Measured) or getattr(cells.target, "is_own", False):
+    heading, target = column.heading, cells.target
+    if isinstance(target, Measured) or (isinstance(target, Graded) and target.is_own):
         return
-    plain = CellReader(cells.target, Habits(codes=True), cells.levels)
     texts = filter(None, map(cells.text, set(column.cells)))
     numbers = sorted(text for text in texts if bare_number(text) is not None)
-    words = set(words_in(column.heading))
-    names_only_death = words & _DEATH and not any(map(SURVIVAL["outcome"].read, words))
-    if (
-        numbers
-        and column.target == "outcome"
-        and names_only_death
-        and not re.search(r"\d", column.heading)
-    ):
-        yield _about_a_death_column(column.heading.strip())
-    for entry in _KEY_ENTRY.findall(tidy(column.heading[:200])) if numbers else ():
-        number, word = (plain[re.sub(other, "", entry)] for other in (r"\D", r"[\d=:-]"))
-        if number != word and ("=" in entry or word != UNREADABLE):
-            for text in numbers[:10]:
-                cause = (
-                    f"its key {shown(entry.strip())} is not the codebook's. What is {shown(text)}?"
-                )
-                yield doubt(column.heading, cause, meanings_of_word(column.heading, text, cells))
-            return
+    if not numbers:
+        return
+    if column.target == "outcome" and _names_only_death(heading):
+        yield _about_a_death_column(heading)
+    if entry := _entry_unlike_the_codebook(heading, cells):
+        for text in numbers[:_MOST_KEYED_NUMBERS]:
+            cause = f"its key {shown(entry)} is not the codebook's. What is {shown(text)}?"
+            yield doubt(heading, cause, meanings_of_word(heading, text, cells))
+
+
+def _names_only_death(heading: str) -> bool:
+    words = words_in(heading)
+    names_survival = any(map(SURVIVAL["outcome"].read, words))
+    return not (_DEATH.isdisjoint(words) or names_survival or re.search(r"\d", heading))
+
+
+def _entry_unlike_the_codebook(heading: str, cells: CellReader) -> str | None:
+    by_the_codebook = CellReader(cells.target, Habits(codes=True), cells.levels)
+    for entry in _KEY_ENTRY.finditer(tidy(heading[:_LONGEST_KEYED_HEADING])):
+        number = by_the_codebook[re.sub(r"\D", "", entry[0])]
+        word = by_the_codebook[re.sub(r"[\d=:-]", "", entry[0])]
+        if number != word and ("=" in entry[0] or word != UNREADABLE):
+            return entry[0].strip()
+    return None
 
 
 def about_none(column: Sampled, cells: CellReader, nones: Nones) -> Iterator[Problem]:
     is_open = not nones.are_missing and word_key("None") not in cells.habits.words
     if is_open and nones.measured and column in nones.graded:
         other = shown(nones.measured[0].heading)
-        choices = [meaning_of_word(column.heading, "None", "", "Not examined")]
+        choices = [_word_choice(column.heading, "None", "", "Not examined")]
         if cells.levels and cells.levels.code_of("none"):
-            choices.append(meaning_of_word(column.heading, "None", "none", "There was none"))
+            choices.append(_word_choice(column.heading, "None", "none", "There was none"))
         cause = f'"None" may mean not examined here, as it does under {other}.'
         yield doubt(column.heading, cause, choices, [c.strip() for c in column.cells].count("None"))
 
 
 def about_an_outcome(column: Sampled) -> Problem | None:
     """Ask, of a table with no outcome, whether this column holds it, if it may."""
-    heading, given = column.heading.strip(), [c for c in column.cells if not is_missing(c)]
-    if not _DEATH.isdisjoint(words_in(heading)[:1]):
+    heading, words = column.heading, words_in(column.heading)
+    if words and words[0] in _DEATH:
         return _about_a_death_column(heading)
-    fates = {
-        c for c in set(given) if bare_number(c) is None and SURVIVAL["outcome"].read(c) is not None
-    }
-    if "outcome" in words_in(heading) or (fates and len(set(given)) <= _FEW_VALUES):
-        choices = [choice("It is the outcome", "column", f"{heading}=outcome")]
+    values = {cell for cell in set(column.cells) if not is_missing(cell)}
+    if "outcome" in words or (len(values) <= _MOST_OUTCOME_WORDS and any(map(_is_a_fate, values))):
+        choices = [holding(heading, "outcome", "It is the outcome")]
         return doubt(heading, "is this the outcome? No other column holds it.", choices)
     return None
 
 
+def _is_a_fate(text: str) -> bool:
+    return bare_number(text) is None and SURVIVAL["outcome"].read(text) is not None
+
+
 def _about_a_death_column(heading: str) -> Problem:
-    choices = [choice("It means died", "column", f"{heading}=died")]
-    choices.append(choice("It means lived", "column", f"{heading}=survived"))
     cause = "1 means lived everywhere else. Does 1 or yes here mean that the horse died?"
-    return doubt(heading, cause, choices)
+    died = holding(heading, "died", "It means died")
+    return doubt(heading, cause, [died, holding(heading, "survived", "It means lived")])
 
 
 def about_no_outcome(unread: Iterable[Sampled]) -> Problem:
-    headings = [
-        c.heading.strip() for c in unread if key(c.heading) and 1 < len(set(c.cells)) <= _FEW_VALUES
+    choices = [
+        holding(heading, "outcome", f"{heading.strip()} is the outcome")
+        for heading, _, cells in unread
+        if key(heading) and 1 < len(set(cells)) <= _MOST_OUTCOME_WORDS
     ]
-    choices = [choice(f"{h} is the outcome", "column", f"{h}=outcome") for h in headings[:20]]
     cause = "No column holds the outcome. Add one named outcome, with lived or died."
-    return doubt(None, cause, choices)
+    return doubt(None, cause, choices[:_MOST_CHOICES])
 
 
 def about_unmet(options: set[tuple[str, str]]) -> list[Problem]:
@@ -187,15 +206,13 @@ def meanings_of_word(heading: str, text: str, cells: CellReader) -> list[Choice]
         titles[""] = "Not examined"
     else:
         titles = {label: label.capitalize() for label in cells.target.labels} | {"": "Not known"}
-    return [meaning_of_word(heading, text, label, title) for label, title in titles.items()]
+    return [_word_choice(heading, text, label, title) for label, title in titles.items()]
 
 
 def _in_each_unit(heading: str, field: Measured) -> list[Choice]:
     return [
-        choice(
-            f"It is in {unit.symbol or 'the unit that was learned'}",
-            "column",
-            f"{heading.strip()}={field.name}" + f" ({unit.symbol})" * bool(unit.symbol),
-        )
+        holding(heading, f"{field.name} ({unit.symbol})", f"It is in {unit.symbol}")
+        if unit.symbol
+        else holding(heading, field.name, "It is in the unit that was learned")
         for unit in field.units
     ]

@@ -14,7 +14,9 @@ from colicast_data.problems import bad_option
 from colicast_data.reading.cells import GROUPED, CellError, CellReader, Habits
 from colicast_data.reading.options import ReadingOptions
 
+_LONGEST_OPTION = 3 * LONGEST
 _DATE = re.compile(r"\d+\.\d+\.\d+")
+# A number whose last mark must be a decimal one: three digits do not follow it, or 0 precedes it.
 _DECIMAL = re.compile(r"-?(?:[\d.,]*\d([.,])(?:\d{1,2}|\d{4,})|0([.,])\d+)")
 
 
@@ -30,9 +32,8 @@ def cell_reader(target: str, codebook: Codebook, habits: Habits) -> CellReader:
     if target in OUTCOMES:
         return CellReader(OUTCOMES[target], replace(habits, zero_is_missing=False), None)
     finding = codebook.finding_of(target)
-    return CellReader(
-        codebook.fields[target], habits, finding if isinstance(finding, Graded) else None
-    )
+    levels = finding if isinstance(finding, Graded) else None
+    return CellReader(codebook.fields[target], habits, levels)
 
 
 def named_words(heading: str, target: str, options: ReadingOptions) -> Iterator[tuple[str, Word]]:
@@ -40,10 +41,9 @@ def named_words(heading: str, target: str, options: ReadingOptions) -> Iterator[
     for option in options.word:
         said, equals, label = option.rpartition("=")
         splits = [(said[: found.start()], said[found.end() :]) for found in re.finditer(":", said)]
-        if not (equals and splits) or len(option) > 3 * LONGEST:
-            raise bad_option(
-                "word", option, 'is not "Heading:text=label", in up to 300 characters.'
-            )
+        if not (equals and splits) or len(option) > _LONGEST_OPTION:
+            cause = f'is not "Heading:text=label", in up to {_LONGEST_OPTION} characters.'
+            raise bad_option("word", option, cause)
         for name, text in splits:
             if key(name) in (key(heading), key(target)) and text.strip():
                 yield option, Word(heading.strip(), text.strip(), label.strip())
@@ -53,7 +53,7 @@ def named_words(heading: str, target: str, options: ReadingOptions) -> Iterator[
 def words_for(
     heading: str, target: str, codebook: Codebook, options: ReadingOptions, is_public: bool = False
 ) -> dict[str, Word]:
-    """Return the words that were named or remembered. Where numbers are codes, none is recalled."""
+    """Return the words that were named or remembered. Codes override a remembered number."""
     are_codes = is_public or (options.codes and target in codebook.fields)
     words = {
         word_key(word.text): word
@@ -78,7 +78,7 @@ def has_plus_signs(cells: list[str]) -> bool:
 def thousands_mark(
     field: Measured, unit: Unit | None, cells: list[str], table: Iterable[list[str]]
 ) -> str | None:
-    """Tell from the other numbers whether 3,650 has a thousands mark. None if they do not."""
+    """Return a column's thousands mark, "" if it has none, or None if 3,650 could be either."""
     if (unit or field.unit).from_main(field.high) < 1000:
         return ""
     texts = {tidy(cell).lstrip("<>") for cell in cells}
@@ -105,6 +105,7 @@ class Nones(NamedTuple):
     measured: list[Sampled]
     """The columns that hold a `None` and have no levels."""
     graded: list[Sampled]
+    """Those that hold one and have levels."""
     are_missing: bool
 
     @classmethod
@@ -116,7 +117,7 @@ class Nones(NamedTuple):
         graded = [column for column in with_none if column.heading in levels]
         if not measured and all(has_a_level_none(levels[c.heading]) for c in graded):
             return cls(measured, graded, False)
-        # A program also writes labels in lower case, and `none` or its headings too.
+        # A program's export has lower-case labels, and also `none` or lower-case headings.
         labels = {
             cell.strip()
             for column in columns

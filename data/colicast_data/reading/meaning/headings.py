@@ -1,23 +1,12 @@
 """What a heading names: a finding, an outcome, an identifier, or nothing that is used."""
 
 import re
-from collections import Counter
-from collections.abc import Container, Iterator
-from difflib import get_close_matches
-from functools import cached_property
 from typing import NamedTuple
 
 from colicast_data.codebook.codebook import Codebook
-from colicast_data.codebook.findings import Field, Graded, Measured, Unit
+from colicast_data.codebook.findings import Graded, Measured, Unit
 from colicast_data.codebook.outcomes import OUTCOMES
-from colicast_data.codebook.spelling import (
-    LONGEST,
-    has_phrase,
-    is_missing,
-    key,
-    split_bracket,
-    words_in,
-)
+from colicast_data.codebook.spelling import LONGEST, has_phrase, key, split_bracket, words_in
 from colicast_data.problems import bad_option, suggestion
 from colicast_data.reading.options import ReadingOptions
 
@@ -44,11 +33,10 @@ OTHER_COLUMNS = {
     "surgical_lesion": (),
 }
 DATES = ("date", "date_day_first", "date_month_first", "time")
-"""These and `died` are never known by their heading alone."""
+"""Only the `column` option gives a column one of these meanings, or `died`."""
 
 _SPANS = frozenset({"hours", "h", "days", "d", "weeks", "months", "years"})
 _LATER = ("post", "postop", "after", "discharge", "recheck", "follow up")
-_TOO_COMMON = frozenset({"yes", "no", "y", "n", "true", "false", "none", "nil", "normal", "other"})
 
 
 class Meaning(NamedTuple):
@@ -72,15 +60,13 @@ class Headings:
         self.targets = {*codebook.fields, *OTHER_COLUMNS, *OUTCOMES, *DATES}
         self.ignored = {key(heading) for heading in options.ignore}
         self.given = dict(map(self._assignment, options.column))
-        remembered = dict(
-            self._assignment(f"{h}={t}") for h, t in codebook.additions.headings.items()
-        )
-        self.remembered = {
-            heading: meaning
-            for heading, meaning in remembered.items()
-            # Given `codes`, the numbers under Age are codes, though they were once years.
-            if not (options.codes and isinstance(self._field_named(heading), Graded))
-        }
+        stored = codebook.additions.headings.items()
+        self.remembered = dict(self._assignment(f"{heading}={said}") for heading, said in stored)
+        if options.codes:
+            # The numbers under Age are then codes, even if they were years in the training.
+            for heading, target in self._plain.items():
+                if isinstance(codebook.fields.get(target), Graded):
+                    self.remembered.pop(heading, None)
 
     def meaning(self, heading: str) -> Meaning | None:
         if len(heading) > LONGEST or (name := key(heading)) in self.ignored:
@@ -93,22 +79,21 @@ class Headings:
         if whole in self._plain:
             return Meaning(self._plain[whole])
         for end in range(len(whole) - 1, 0, -1):
-            if (target := self._plain.get(whole[:end])) and (
-                found := self.with_unit(target, whole[end:])
-            ):
+            target, unit = self._plain.get(whole[:end]), whole[end:]
+            if target and (found := self.with_unit(target, unit)):
                 return found
         name, bracket = split_bracket(heading)
         if not bracket or (target := self._plain.get(key(name))) is None:
             return None
         if target in OUTCOMES and not _SPANS.isdisjoint(words_in(bracket)):
-            return None
+            return None  # Survival at 30 days is not the outcome of the stay.
         if self.is_foreign(bracket, name):
             return self.usual(f"{bracket} {name}")
         # Brackets may also repeat the name, as in "Heart rate (HR)", or explain a level or outcome.
-        is_unit = isinstance(self.codebook.fields.get(target), Measured)
-        return Meaning(
-            target, unknown_unit=bracket * (is_unit and self._plain.get(key(bracket)) != target)
-        )
+        is_measured = isinstance(self.codebook.fields.get(target), Measured)
+        if is_measured and self._plain.get(key(bracket)) != target:
+            return Meaning(target, unknown_unit=bracket)
+        return Meaning(target)
 
     def with_unit(self, target: str, spelling: str) -> Meaning | None:
         """Under a graded finding, a unit means that the column holds its measurement."""
@@ -122,86 +107,19 @@ class Headings:
         return Meaning(field.name, unit) if unit else None
 
     def fields_in(self, row: list[str]) -> dict[int, str]:
+        """Return the finding that each cell of a row names, by position."""
         found = ((i, self.meaning(cell)) for i, cell in enumerate(row) if cell)
         return {i: m.target for i, m in found if m and m.target in self.codebook.fields}
 
     def is_foreign(self, group: str, heading: str) -> bool:
         """Say whether a group makes a heading another specimen's, or a later examination's."""
-        words = words_in(group[:LONGEST])
-        found, specimen = self.usual(heading), self._specimen(words)
-        field = self.codebook.fields.get(found.target) if found else None
-        if field is None:
+        found = self.usual(heading)
+        if found is None or (field := self.codebook.fields.get(found.target)) is None:
             return False
-        is_another = specimen is not None and field.group in self.codebook.specimens.keys() - {
-            specimen
-        }
+        words = words_in(group[:LONGEST])
+        specimen = specimen_in(words, self.codebook)
+        is_another = field.group in self.codebook.specimens and specimen not in (None, field.group)
         return is_another or any(has_phrase(words, phrase) for phrase in _LATER)
-
-    def resembled(self, heading: str, cells: list[str], held: Container[str]) -> str | None:
-        """Return the finding, of those not `held`, that an unread column looks like."""
-        heading = heading[:LONGEST]
-        words, specimens = words_in(heading), self.codebook.specimens
-        specimen = self._specimen(words)
-        fields = [
-            field
-            for field in self.codebook.findings
-            if (field.group == specimen if specimen else field.group != "Abdominocentesis")
-            or (not specimen and isinstance(field, Graded) and field.group in specimens)
-        ]
-        for name in self._resemblances(heading, words, cells, fields, bool(specimen)):
-            if name not in held:
-                return name
-        return None
-
-    def _resemblances(
-        self, heading: str, words: list[str], cells: list[str], fields: list[Field], sampled: bool
-    ) -> Iterator[str]:
-        spelled = {key(name): f.name for f in fields for name in f.headings if len(key(name)) > 3}
-        if not sampled:
-            stem = key(split_bracket(heading)[0])
-            near = get_close_matches(stem, spelled, n=1, cutoff=0.82)
-            yield from (spelled[name] for name in near if name == stem or not name.endswith(stem))
-        evidence = [field for field in fields if field.name not in self.codebook.treatments]
-        phrases = [
-            (phrase, field.name)
-            for field in evidence
-            # Of a specimen's findings the word that tells is not its name, which they all share.
-            for phrase in self._phrases(field, sampled)
-            if (has_phrase(words, phrase) if words_in(phrase) else phrase in heading)
-        ]
-        if phrases:
-            yield max(phrases, key=lambda found: len(found[0]))[1]
-        given = Counter(cell for cell in cells if not is_missing(cell))
-        for field in evidence:
-            if isinstance(field, Graded) and not field.is_own:
-                labels = [cell for cell in given if field.code_of(cell)]
-                is_mostly = 2 * sum(given[cell] for cell in labels) > given.total()
-                if is_mostly and any(self._is_peculiar(cell) for cell in labels):
-                    yield field.name
-
-    def _phrases(self, field: Field, sampled: bool) -> tuple[str, ...]:
-        if field.group == "Abdominocentesis":
-            return field.telling_words if sampled else ()
-        return (*field.headings, *field.telling_words)
-
-    def _is_peculiar(self, label: str) -> bool:
-        owners = sum(bool(field.code_of(label)) for field in self._graded)
-        return owners == 1 and key(label) not in _TOO_COMMON and not re.search(r"\d", label)
-
-    @cached_property
-    def _graded(self) -> list[Graded]:
-        return [field for field in self.codebook.built_in if isinstance(field, Graded)]
-
-    def _specimen(self, words: list[str]) -> str | None:
-        named = [
-            specimen
-            for specimen, phrases in self.codebook.specimens.items()
-            if any(has_phrase(words, phrase) for phrase in phrases)
-        ]
-        return named[-1] if named else None
-
-    def _field_named(self, name: str) -> Field | None:
-        return self.codebook.fields.get(self._plain.get(name, ""))
 
     def _assignment(self, assignment: str) -> tuple[str, Meaning]:
         """Read `Heading=name` or `Heading=name (unit)`, keeping a unit that the heading states."""
@@ -219,3 +137,11 @@ class Headings:
         if unit and meaning is None:
             raise bad_option("column", assignment, f"names a unit that {target} does not have.")
         return key(heading), meaning or Meaning(target)
+
+
+def specimen_in(words: list[str], codebook: Codebook) -> str | None:
+    """Return the specimen that some words name. Of several, the codebook's last wins."""
+    for specimen, phrases in reversed(codebook.specimens.items()):
+        if any(has_phrase(words, phrase) for phrase in phrases):
+            return specimen
+    return None

@@ -15,6 +15,7 @@ from colicast_data.reading.cells import CellReader, Habits
 from colicast_data.reading.meaning import doubts, habits
 from colicast_data.reading.meaning.headings import Headings, Meaning
 from colicast_data.reading.meaning.meanings import first_of_each, meanings_in
+from colicast_data.reading.meaning.resemblance import resembled
 from colicast_data.reading.meaning.unknown_words import UnknownWords
 from colicast_data.reading.options import CaseOptions, Columns, ReadingOptions
 from colicast_data.reading.reader import Reader
@@ -23,11 +24,11 @@ from colicast_data.reading.table import Key, Rows, Table
 
 _ECHOED = ("id", "case", "name")
 """The first of these that a table has is its `id`."""
-_FEW_WORDS = 10
+_MOST_WORDS_ASKED_AHEAD = 10
 
 
 class Interpretation:
-    """Outcomes matter only under `CaseOptions`, and the `idle` findings never."""
+    """Doubts are raised only about what matters: no `idle` finding, and outcomes only in cases."""
 
     def __init__(
         self, table: Table, codebook: Codebook, options: ReadingOptions, idle: frozenset[str]
@@ -37,7 +38,7 @@ class Interpretation:
         is_labelled = isinstance(options, CaseOptions)
         self._matters = {*codebook.fields, *(OUTCOMES if is_labelled else ())} - idle
         settled = self._headings.ignored | set(map(key, codebook.additions.ignored))
-        self._quiet = {i for i, heading in table.headings.items() if key(heading) in settled}
+        self._ignored = {i for i, heading in table.headings.items() if key(heading) in settled}
         self.doubts: list[Problem] = []
         self.words: dict[Key, UnknownWords] = {}
 
@@ -45,9 +46,8 @@ class Interpretation:
         self.position = {meaning.target: i for i, meaning in self._meanings.items()}
         self.id = next((self.position[name] for name in _ECHOED if name in self.position), None)
         self.unread = [i for i in table.headings if i not in self._meanings]
-        fields = [
-            self._sampled(i, name) for name, i in self.position.items() if name in codebook.fields
-        ]
+        read = [self._sampled(i, name) for name, i in self.position.items()]
+        fields = [column for column in read if column.target in codebook.fields]
         self.findings = {codebook.finding_of(column.target).name for column in fields}
         self._nones = habits.Nones.among(fields, codebook)
         self._cells = {
@@ -100,9 +100,8 @@ class Interpretation:
         headings = {i: heading.strip() for i, heading in self._table.headings.items()}
         read = {i: "id" if i == self.id else name for name, i in self.position.items()}
         read |= also_read or {}
-        words = sorted(
-            {word for cells in self._cells.values() for word in cells.words_met}, key=str
-        )
+        met = {word for cells in self._cells.values() for word in cells.words_met}
+        words = sorted(met, key=str)
         recalled = self._headings.remembered.keys() - self._headings.given.keys()
         return Columns(
             read={heading: read[i] for i, heading in headings.items() if i in read},
@@ -116,33 +115,30 @@ class Interpretation:
         return habits.Sampled(self._table.headings[i], target, self._table.sample[i])
 
     def _one_for_each(self, meanings: dict[Key, Meaning]) -> dict[Key, Meaning]:
-        headings, chosen = self._table.headings, first_of_each(meanings, self._quiet)
-        if any(meaning.target in _ECHOED[:-1] for meaning in meanings.values()):
-            meanings = {i: meaning for i, meaning in meanings.items() if meaning.target != "name"}
-        for i in meanings:
-            if (
-                i != (first := chosen[i])
-                and i not in self._quiet
-                and meanings[i].target in self._matters
-            ):
-                self.doubts.append(
-                    doubts.about_a_second(headings[i], headings[first], meanings[i].target)
-                )
-        return {i: meaning for i, meaning in meanings.items() if chosen[i] == i}
+        """Keep one column for each target, and raise a doubt about any second."""
+        headings, chosen = self._table.headings, first_of_each(meanings, self._ignored)
+        has_a_number = any(meaning.target in ("id", "case") for meaning in meanings.values())
+        kept = {}
+        for i, meaning in meanings.items():
+            if chosen[i] == i and not (meaning.target == "name" and has_a_number):
+                kept[i] = meaning
+            elif i not in self._ignored and meaning.target in self._matters:
+                first = headings[chosen[i]]
+                self.doubts.append(doubts.about_a_second(headings[i], first, meaning.target))
+        return kept
 
     def _cell_reader(self, i: Key, meaning: Meaning) -> CellReader:
         table, codebook, options = self._table, self._codebook, self._options
         column, is_public = self._sampled(i, meaning.target), table.layout is not None
         words = habits.words_for(column.heading, column.target, codebook, options, is_public)
+        named = [word.text for word in words.values()]
         written = Habits(
             unit=meaning.unit,
             codes=options.codes or is_public,
             words=words,
             none_is_missing=self._nones.are_missing or column in self._nones.measured,
             zero_is_missing=table.zero_is_missing,
-            dash_is_a_word=habits.has_plus_signs(
-                column.cells + [word.text for word in words.values()]
-            ),
+            dash_is_a_word=habits.has_plus_signs(column.cells + named),
             only_labels_count=meaning.is_loose,
         )
         if isinstance(field := codebook.fields.get(meaning.target), Measured):
@@ -152,40 +148,42 @@ class Interpretation:
 
     def _question_what_is_read(self, fields: list[habits.Sampled]) -> None:
         for i, cells in self._cells.items():
-            column = self._sampled(i, self._meanings[i].target)
-            if column.target in self._matters:
-                self.doubts += doubts.about_the_unit(
-                    column, cells, self._meanings[i].unknown_unit, fields
-                )
-                self.doubts += doubts.about_none(column, cells, self._nones)
-                numbers = [*doubts.about_a_key(column, cells)] or [
-                    *doubts.about_numbers(column, cells)
-                ]
-                self.doubts += numbers
-                if not numbers:
-                    self.words[i] = UnknownWords(column.heading, cells)
+            meaning = self._meanings[i]
+            if meaning.target not in self._matters:
+                continue
+            column = self._sampled(i, meaning.target)
+            self.doubts += doubts.about_the_unit(column, cells, meaning.unknown_unit, fields)
+            self.doubts += doubts.about_none(column, cells, self._nones)
+            about_a_key = list(doubts.about_a_key(column, cells))
+            if about_numbers := about_a_key or list(doubts.about_numbers(column, cells)):
+                self.doubts += about_numbers
+            else:
+                self.words[i] = UnknownWords(column.heading, cells)
 
     def _question_what_is_not(self, unwanted: set[str]) -> None:
         for i in self.unread:
             heading, _, cells = self._sampled(i)
-            is_open = i not in self._quiet and not self._headings.meaning(heading)
-            if is_open and (name := self._headings.resembled(heading, cells, unwanted)):
+            is_open = i not in self._ignored and not self._headings.meaning(heading)
+            if is_open and (name := resembled(heading, cells, self._codebook, unwanted)):
                 self.doubts.append(doubts.about_unread(heading, name, self._codebook))
-                self._presume(i, name)
+                self._count_words_ahead(i, name)
 
     def _question_the_outcome(self) -> None:
-        likely = {
-            i: found for i in self.unread if (found := doubts.about_an_outcome(self._sampled(i)))
-        }
-        self.doubts += likely.values() or [doubts.about_no_outcome(map(self._sampled, self.unread))]
-        for i, found in likely.items():
-            self._presume(i, found["choices"][0]["value"].rpartition("=")[2])
+        likely = {i: doubts.about_an_outcome(self._sampled(i)) for i in self.unread}
+        if not any(likely.values()):
+            self.doubts.append(doubts.about_no_outcome(map(self._sampled, self.unread)))
+        for i, doubt in likely.items():
+            if doubt:
+                self.doubts.append(doubt)
+                likeliest_target = doubt["choices"][0]["value"].rpartition("=")[2]
+                self._count_words_ahead(i, likeliest_target)
 
-    def _presume(self, i: Key, target: str) -> None:
+    def _count_words_ahead(self, i: Key, target: str) -> None:
         """Count the words that would be unknown once a heading is settled, to ask all at once."""
         cells, texts = self._cell_reader(i, Meaning(target)), set(self._table.sample[i])
         may_be_measured = cells.levels and cells.levels.measure and any(map(quantity, texts))
-        if not may_be_measured and sum(isinf(cells[text]) for text in texts) <= _FEW_WORDS:
+        unknown = sum(isinf(cells[text]) for text in texts)
+        if not may_be_measured and unknown <= _MOST_WORDS_ASKED_AHEAD:
             self.words[i] = UnknownWords(self._table.headings[i], cells)
 
     def _refuse_another_header(self, rows: Rows, row: int) -> None:
@@ -193,7 +191,9 @@ class Interpretation:
         cells = [text_of(cell_at(column, row)) for column in rows.columns.values()]
         named = self._headings.fields_in(cells)
         repeated = set(map(key, cells)) & set(map(key, self._table.headings.values())) - {""}
-        for i in named if named.keys() & self._cells.keys() or len(repeated) > 1 else ():
+        if named.keys().isdisjoint(self._cells) and len(repeated) < 2:
+            return
+        for i in named:
             if self._headings.meaning(cells[i]) != self._headings.meaning(self._table.headings[i]):
                 raise BadInputError(
                     f"row {rows.numbers[row]} is another header: it has {shown(cells[i])} under "

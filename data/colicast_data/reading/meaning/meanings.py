@@ -24,17 +24,18 @@ def meanings_in(table: Table, headings: Headings, codes: bool) -> Iterator[tuple
     held = {meaning.target for meaning in usual.values() if meaning}
     is_json = table.grid is not None and "json" in table.grid.ending
     for i, heading in table.headings.items():
-        meaning = headings.meaning(heading) or _loosely(heading, table.sample[i], headings, held)
+        cells = table.sample[i]
+        meaning = headings.meaning(heading) or _loose_meaning(heading, cells, headings, held)
         if meaning is None or (meaning.target == "labels" and not is_json):
             continue
-        if meaning.target == "case" and not _numbers_cases(heading, table.sample[i], headings):
+        if meaning.target == "case" and not _holds_case_numbers(heading, cells, headings):
             continue
-        # Age was once years, but beside a column of age_years it is the level again.
-        is_recalled = key(heading) not in headings.given
-        if (own := usual[i]) and is_recalled and own.target != meaning.target in held:
+        # A version may remember Age as years, but beside a column of age_years it is the level.
+        own, is_given = usual[i], key(heading) in headings.given
+        if own and own.target != meaning.target and meaning.target in held and not is_given:
             meaning = own
-        unit = table.units.get(i) or (not codes and _unit_shown(meaning, table.sample[i], headings))
-        yield i, (unit and headings.with_unit(meaning.target, unit)) or meaning
+        unit = table.units.get(i) or ("" if codes else _unit_shown(meaning, cells, headings))
+        yield i, headings.with_unit(meaning.target, unit) or meaning
 
 
 def first_of_each(meanings: dict[Key, Meaning], yielding: set[Key]) -> dict[Key, Key]:
@@ -49,33 +50,37 @@ def first_of_each(meanings: dict[Key, Meaning], yielding: set[Key]) -> dict[Key,
     return {i: first[kind] for i, kind in kinds.items()}
 
 
-def _numbers_cases(heading: str, cells: list[str], headings: Headings) -> bool:
-    """Visit may as well hold a date, a kind of visit, or count a horse's visits."""
+def _holds_case_numbers(heading: str, cells: list[str], headings: Headings) -> bool:
+    """A column headed Visit may instead hold a date, a kind of visit, or a count of visits."""
     if key(heading).startswith("case") or key(heading) in {**headings.given, **headings.remembered}:
         return True
     values = {cell.strip() for cell in cells if not is_missing(cell)}
     is_a_count = all(value.isdecimal() and int(value) <= _MOST_VISITS for value in values)
-    return not is_a_count and all(
-        _A_NUMBER.search(value) and not _A_DATE.match(value) for value in values
-    )
+    are_numbers = all(_A_NUMBER.search(value) and not _A_DATE.match(value) for value in values)
+    return are_numbers and not is_a_count
 
 
-def _loosely(heading: str, cells: list[str], headings: Headings, held: set[str]) -> Meaning | None:
+def _loose_meaning(
+    heading: str, cells: list[str], headings: Headings, held: set[str]
+) -> Meaning | None:
     """Treatment is `surgery` if it says surgical or medical, and not if it lists drugs."""
-    for field in headings.codebook.findings if key(heading) not in headings.ignored else ():
-        is_named = isinstance(field, Graded) and key(heading) in field.loose_headings
-        if is_named and field.name not in held and any(map(field.code_of, set(cells))):  # type: ignore[union-attr]
-            return Meaning(field.name, is_loose=True)
+    if key(heading) in headings.ignored:
+        return None
+    for field in headings.codebook.findings:
+        if isinstance(field, Graded) and key(heading) in field.loose_headings:
+            has_a_label = any(map(field.code_of, set(cells)))
+            if has_a_label and field.name not in held:
+                return Meaning(field.name, is_loose=True)
     return None
 
 
-def _unit_shown(meaning: Meaning, cells: list[str], headings: Headings) -> str | None:
+def _unit_shown(meaning: Meaning, cells: list[str], headings: Headings) -> str:
     """Among bare numbers, a refill of 2-3, <2 or 2 s shows that they are seconds and not codes."""
     field = headings.codebook.fields.get(meaning.target)
     if not isinstance(field, Graded) or not field.measure or field.measure.field.stated_units:
-        return None
+        return ""
     found = list(filter(None, map(quantity, set(cells))))
     has_bare_numbers = any(not (each.unit or each.is_rough) for each in found)
     units = field.measure.field.unit_spelled
     has_measurements = any(each.is_rough or key(each.unit) in units for each in found)
-    return field.measure.field.unit.symbol if has_bare_numbers and has_measurements else None
+    return field.measure.field.unit.symbol if has_bare_numbers and has_measurements else ""

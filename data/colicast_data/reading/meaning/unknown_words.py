@@ -28,10 +28,11 @@ class UnknownWords:
         """Count the unknown words that stand in any row that `matters`, and mark their rows."""
         cells, index = distinct(column)
         counts = np.bincount(index, minlength=len(cells))
-        counted = counts if matters is None else np.bincount(index[matters], minlength=len(cells))
+        wanted = counts if matters is None else np.bincount(index[matters], minlength=len(cells))
         is_unknown = np.array([self._is_unknown(text_of(cell)) for cell in cells], dtype=bool)
-        for i in np.flatnonzero(is_unknown & (counted > 0)).tolist():
-            word = word_key(text := text_of(cells[i]))
+        for i in np.flatnonzero(is_unknown & (wanted > 0)).tolist():
+            text = text_of(cells[i])
+            word = word_key(text)
             if word in self._counts or len(self._counts) < _MOST_COUNTED:
                 self._spelling.setdefault(word, text)
                 self._counts[word] += int(counts[i])
@@ -39,7 +40,8 @@ class UnknownWords:
 
     def are_most_of(self, cells: list[str]) -> bool:
         """Say whether a column is on a scale of its own, so that its few known words mislead."""
-        given = Counter(cell for cell in cells if self._cells.text(cell) is not None)
+        counts = Counter(cells).items()
+        given = Counter({cell: n for cell, n in counts if self._cells.text(cell) is not None})
         unknown = {cell: count for cell, count in given.items() if self._is_unknown(cell)}
         are_all_numbers = all(bare_number(cell) is not None for cell in given)
         return 2 * sum(unknown.values()) > given.total() and (given.total() > 1 or are_all_numbers)
@@ -48,10 +50,10 @@ class UnknownWords:
         target = self._cells.target
         if isinstance(target, Graded):
             wanted = f"a level of {target.name}"
+        elif isinstance(target, Measured):
+            wanted = f"a number in {target.ranges}"
         else:
-            wanted = (
-                f"a number in {target.ranges}" if isinstance(target, Measured) else target.advice
-            )
+            wanted = target.advice
         for word, count in self._counts.most_common(_MOST_LISTED):
             text = self._spelling[word]
             cause = f"{shown(text)} ({counted(count, 'row')}) is not {wanted}."

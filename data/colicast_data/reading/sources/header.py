@@ -11,6 +11,7 @@ from colicast_data.reading.cells import UNREADABLE, Habits
 from colicast_data.reading.meaning.doubts import about_unread
 from colicast_data.reading.meaning.habits import cell_reader
 from colicast_data.reading.meaning.headings import Headings
+from colicast_data.reading.meaning.resemblance import resembled
 from colicast_data.reading.options import Columns
 
 
@@ -22,11 +23,12 @@ def find_layout(head: list[Row], headings: Headings) -> Layout:
     filled = [at for at, row in enumerate(head) if used_width(row)]
     if not filled:
         raise NoTableError("The file is empty.")
-    header = _header_row(head, filled[:ROWS_ABOVE_A_TABLE], headings)
-    if layout := public_layout(head, filled, header is not None):
+    top = filled[:ROWS_ABOVE_A_TABLE]
+    header = _header_row(head, top, headings)
+    if layout := public_layout(head, filled, has_header=header is not None):
         return layout
     if header is None:
-        raise _no_table([head[at] for at in filled[:ROWS_ABOVE_A_TABLE]], headings)
+        raise _no_table([head[at] for at in top], headings)
     return _with_units(_named_layout(head, header, headings), head, headings)
 
 
@@ -50,19 +52,22 @@ def _named_layout(head: list[Row], header: int, headings: Headings) -> Layout:
         names = joined
     elif start < len(head) and (joined := _joined(names, head[start], headings)):
         names, start = joined, start + 1
+    return Layout(["", *names] if _has_row_names(names, head[start:]) else names, start)
 
-    # R's write.table gives its row names no heading, so each of its rows is one cell longer.
-    below = [row for row in head[start:] if used_width(row)]
-    is_one_short = all(len(row) == len(names) + 1 for row in below)
-    are_row_names = len({row[0] for row in below}) == len(below) > 1
-    if is_one_short and are_row_names and (ended := sum(bool(row[-1]) for row in below)):
-        if 2 * ended <= len(below):
-            raise BadInputError(
-                "Every row has one cell more than the header, so either the first column or the "
-                "last has no heading. Give it one."
-            )
-        names = ["", *names]
-    return Layout(names, start)
+
+def _has_row_names(header: Row, below: list[Row]) -> bool:
+    """R's write.table gives its row names no heading, so each of its rows is one cell longer."""
+    rows = [row for row in below if used_width(row)]
+    are_longer = all(len(row) == len(header) + 1 for row in rows)
+    if len(rows) < 2 or not are_longer or len({row[0] for row in rows}) < len(rows):
+        return False
+    filled_to_the_end = sum(bool(row[-1]) for row in rows)
+    if 0 < filled_to_the_end <= len(rows) / 2:
+        raise BadInputError(
+            "Every row has one cell more than the header, so either the first column or the "
+            "last has no heading. Give it one."
+        )
+    return filled_to_the_end > 0
 
 
 def _joined(upper: Row, lower: Row, headings: Headings) -> Row | None:
@@ -75,10 +80,12 @@ def _joined(upper: Row, lower: Row, headings: Headings) -> Row | None:
     for above, own in zip(fitted(upper, width), fitted(lower, width), strict=True):
         group = above.strip() or group
         own = "" if own == above else own  # It was merged down both rows.
-        name = f"{group} {own}" if own.strip() else above
-        if own.strip() and not (
-            group and (headings.meaning(name) or headings.is_foreign(group, own))
-        ):
+        both = f"{group} {own}"
+        if not own.strip():
+            name = above
+        elif group and (headings.meaning(both) or headings.is_foreign(group, own)):
+            name = both
+        else:
             name = own
         adds_a_meaning |= headings.meaning(name) != headings.meaning(own)
         names.append(name)
@@ -98,10 +105,8 @@ def _with_units(layout: Layout, head: list[Row], headings: Headings) -> Layout:
     """Read a row below the header that has nothing but units under the findings."""
     if layout.start == len(head):
         return layout
-    row, fields = (
-        fitted(head[layout.start], len(layout.headings)),
-        headings.fields_in(layout.headings),
-    )
+    row = fitted(head[layout.start], len(layout.headings))
+    fields = headings.fields_in(layout.headings)
     units = {i: row[i].strip(" ()[]") for i in fields if not is_missing(row[i])}
     if units and all(headings.with_unit(fields[i], unit) for i, unit in units.items()):
         return replace(layout, start=layout.start + 1, units=units)
@@ -119,12 +124,10 @@ def _no_table(rows: list[Row], headings: Headings) -> NoTableError:
         )
     check_width(width)
     below = [fitted(later, width) for later in rows[rows.index(row) + 1 :]]
-    doubts = [
-        found
-        for i, heading in enumerate(row[:width])
-        if (name := headings.resembled(heading, [cells[i] for cells in below], ()))
-        and (found := about_unread(heading, name, headings.codebook))
-    ]
+    doubts = []
+    for i, heading in enumerate(row[:width]):
+        if name := resembled(heading, [cells[i] for cells in below], headings.codebook):
+            doubts.append(about_unread(heading, name, headings.codebook))
     refusal = NoTableError([about_the_whole(no_findings(row[:width]), "no_findings")], doubts)
     unread = [heading.strip() for heading in row[:width] if heading.strip()]
     refusal.columns = Columns(read={}, not_read=unread, words=[], remembered=[])
