@@ -1,4 +1,4 @@
-"""Time a command and take its peak memory, with GNU time."""
+"""Time a call, or a command and its peak memory, with GNU time."""
 
 import subprocess
 import time
@@ -10,12 +10,18 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+def seconds(action):
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
 def run(*command):
     # Started from here, the command would report this process's peak if that were higher.
     started = time.perf_counter()
     ended = subprocess.run(
         ["time", "-f", "%M", *map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )
-    seconds = time.perf_counter() - started
+    elapsed = time.perf_counter() - started
     assert ended.returncode == 0, ended.stderr.decode()
-    return Cost(seconds, int(ended.stderr.split()[-1]) * 1024 / 1e6)
+    return Cost(elapsed, int(ended.stderr.split()[-1]) * 1024 / 1e6)

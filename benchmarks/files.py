@@ -1,14 +1,19 @@
-"""`colicast predict` on files, against polars and pandas with a scikit-learn pipeline."""
+"""Files and data frames, against polars and pandas with a scikit-learn pipeline."""
 
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
+import joblib
+import numpy as np
 import pandas as pd
+import polars as pl
 
-from benchmarks.commands import run
+from benchmarks.commands import run, seconds
 from benchmarks.report import print_table, save_chart
 from colicast_data.colic.bundled import bundled_cases
+from colicast_model import load
 from tests.harness import COLICAST, ROOT
 from tests.horses import as_csv, named_cases, varied
 
@@ -44,6 +49,23 @@ def commands(horses, out, model, store):
     }
 
 
+def frames(horses, peer):
+    """Yield a row of times for each kind of frame, which is already in memory."""
+    ours, theirs = load(), joblib.load(peer)
+    for kind, frame in {
+        "pandas": pd.read_csv(horses),
+        "polars": pl.read_csv(horses, infer_schema_length=10_000),
+    }.items():
+        calls = [
+            partial(ours.predict, frame, fields="survival_probability"),
+            partial(ours.predict, frame),
+            partial(theirs.predict_proba, frame),
+        ]
+        alone, full, pipeline = np.min([list(map(seconds, calls)) for _ in range(2)], axis=0)
+        ratios = f"{pipeline / alone:.1f}x ({pipeline / full:.1f}x)"
+        yield [kind, f"{alone:.2f} ({full:.2f})", f"{pipeline:.2f}", ratios]
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         text, model, store = (Path(scratch, name) for name in ("in.csv", "peer.joblib", "store"))
@@ -59,11 +81,15 @@ if __name__ == "__main__":
             known = commands(horses, Path(scratch, f"out{result}"), model, store)
             rounds = [[run(*known[name]) for name in names] for _ in range(repeats)]
             best = dict(zip(names, map(min, zip(*rounds, strict=True)), strict=True))
-            for name, (seconds, megabytes) in best.items():
-                ratio = f"{seconds / best['Colicast'].seconds:.1f}x"
+            for name, cost in best.items():
+                ratio = f"{cost.seconds / best['Colicast'].seconds:.1f}x"
                 job = f"{count:,} rows, {source} to {result}"
-                rows.append([job, name, f"{seconds:.2f}", ratio, f"{megabytes:.0f}"])
+                rows.append([job, name, f"{cost.seconds:.2f}", ratio, f"{cost.megabytes:.0f}"])
             if count == 1_000_000:
                 chart = {name: cost.seconds for name, cost in best.items()}
+                in_memory = list(frames(horses, model))
     print_table(["Work", "Program", "Seconds", "Against Colicast", "Peak MB"], rows)
+    print_table(
+        ["1,000,000 rows in", "Colicast, s", "scikit-learn, s", "Against Colicast"], in_memory
+    )
     save_chart("files", {"Seconds for 1,000,000 rows (lower is better)": chart})
