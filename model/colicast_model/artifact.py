@@ -55,23 +55,18 @@ def loads(content: bytes) -> Version:
         raise ArtifactError(
             f"has format {document['format']}, newer than this release's {FORMAT}. Upgrade Colicast"
         )
-    checksum = document.get("checksum")
-    if not isinstance(checksum, str) or checksum != _sha256(
-        content.replace(checksum.encode(errors="replace"), _BLANK.encode(), 1)
-    ):
+    if not _is_intact(content, document.get("checksum")):
         raise ArtifactError("is damaged: its checksum does not match")
     try:
-        return _VERSION.validate_python(
-            from_format_1(document) if document["format"] == 1 else document
-        )
+        if document["format"] == 1:
+            document = from_format_1(document)
+        return _VERSION.validate_python(document)
     except (LookupError, TypeError, AttributeError):
         raise ArtifactError("is not a valid model of format 1") from None
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        raise ArtifactError(
-            printable(f"is not a valid model: {place}: {first['msg']}"[:300])
-        ) from None
+        cause = f"is not a valid model: {'.'.join(map(str, first['loc']))}: {first['msg']}"
+        raise ArtifactError(printable(cause[:300])) from None
 
 
 def read(path: str | PathLike[str]) -> Version:
@@ -80,6 +75,13 @@ def read(path: str | PathLike[str]) -> Version:
             return loads(file.read(MAX_BYTES + 1))
         except ArtifactError as error:
             raise ArtifactError(f"{printable(str(path))} {error}.") from None
+
+
+def _is_intact(content: bytes, checksum: object) -> bool:
+    if not isinstance(checksum, str):
+        return False
+    unsigned = content.replace(checksum.encode(errors="replace"), _BLANK.encode(), 1)
+    return checksum == _sha256(unsigned)
 
 
 def _sha256(content: bytes) -> str:

@@ -17,11 +17,8 @@ def from_format_1(document: dict[str, Any]) -> dict[str, Any]:
         finding = COLIC.fields[column["finding"]]
         if isinstance(finding, Graded):
             codes = range(1, len(finding.coded) + 1)
-            values = (
-                [float(code in column["codes"]) for code in codes]
-                if "codes" in column
-                else list(codes)
-            )
+            is_indicator = "codes" in column
+            values = [float(code in column["codes"]) if is_indicator else code for code in codes]
             columns.append({"finding": finding.name, "values": values})
         else:
             columns.append(column)

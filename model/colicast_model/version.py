@@ -35,11 +35,10 @@ class Version:
 
     @property
     def supplied_until(self) -> date | None:
-        """The day after which none of a clinic's cases can be behind it. None if none are."""
+        """The latest day that a clinic's case behind it may have. None if there are none."""
         card = self.card
-        if card.source == "bundled" and (
-            card.base is None or card.base.version == BundledModel.name
-        ):
+        has_a_trained_base = card.base is not None and card.base.version != BundledModel.name
+        if card.source == "bundled" and not has_a_trained_base:
             return None
         return card.last_case or card.created.date()
 
@@ -62,17 +61,17 @@ Model = Version | BundledModel
 def bundled_model(options: TrainingOptions | None = None) -> BundledModel:
     cases = bundled_cases()
     predictor = Recipe(options or TrainingOptions()).fit(cases)
-    return BundledModel(predictor, marks_of(cases), limits_of(cases, bundled=True, base=None))
+    return BundledModel(predictor, signatures_of(cases), limits_of(cases, bundled=True, base=None))
 
 
-def marks_of(cases: Cases) -> list[str]:
+def signatures_of(cases: Cases) -> list[str]:
     """Return what a card keeps to know these cases again. None of it identifies a horse."""
     return [cases.digest(), *(f"bundled {split}" for split in splits_among(cases))]
 
 
 def flattery(model: Model, cases: Cases, called: str = "The model") -> str | None:
     """Say why a model's figures on these cases may flatter it, if they may."""
-    if not set(model.trained_on).isdisjoint(marks_of(cases)):
+    if not set(model.trained_on).isdisjoint(signatures_of(cases)):
         return (
             f"{called} was trained on these cases, or on many of them, so the figures flatter it."
         )

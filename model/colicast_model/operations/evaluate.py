@@ -1,6 +1,7 @@
 """Evaluate: labelled cases and a model, to its audit on them."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from pydantic import Field
 
@@ -34,15 +35,15 @@ def evaluate(
     labelled = read_cases(sources, predictor.codebook, options, limits, predictor.idle)
     estimates, flattered = estimates_of(predictor, labelled.cases), flattery(model, labelled.cases)
     audited = audit(estimates, flattery=flattered)
-    warnings = {
-        flattered: True,
-        REVERSED: audited.intervals.look_reversed,
-        FEW: fewest_horses(estimates.lived, estimates.horses) < FEWEST_OF_AN_OUTCOME,
-    }
+    notes = [flattered] if flattered else []
+    if audited.intervals.look_reversed:
+        notes.append(REVERSED)
+    if fewest_horses(estimates.lived, estimates.horses) < FEWEST_OF_AN_OUTCOME:
+        notes.append(FEW)
     return Evaluation(
         **dict(audited),
         **facts_about(labelled, predictor.idle),
-        notes=[*(note for note, applies in warnings.items() if note and applies), *labelled.notes],
+        notes=[*notes, *labelled.notes],
         limits=model.limits,
         model_version=model.name,
         groups=groups_of(estimates, labelled.cases),
@@ -51,9 +52,5 @@ def evaluate(
 
 
 def groups_of(estimates: Estimates, cases: Cases) -> list[Group] | None:
-    found = [
-        group
-        for by, values in cases.groups.items()
-        for group in groups(estimates, by, values.tolist())
-    ]
-    return found or None
+    each = (groups(estimates, by, values.tolist()) for by, values in cases.groups.items())
+    return list(chain.from_iterable(each)) or None

@@ -19,7 +19,7 @@ from colicast_data.reading.options import Columns
 from colicast_data.reading.sources.opening import Source
 from colicast_model import artifact
 from colicast_model.audit.auditing import audit
-from colicast_model.audit.comparison import compare
+from colicast_model.audit.comparison import Comparison, compare
 from colicast_model.audit.estimates import Estimates
 from colicast_model.audit.groups import Group
 from colicast_model.audit.intervals import FEWEST_OF_AN_OUTCOME, fewest_horses
@@ -32,7 +32,7 @@ from colicast_model.training.card import Base, Card, OwnFindings, facts_about, l
 from colicast_model.training.fitting import Recipe
 from colicast_model.training.options import TrainingOptions
 from colicast_model.training.validation import estimates_of, held_out_estimates
-from colicast_model.version import Model, Version, bundled_model, flattery, marks_of
+from colicast_model.version import Model, Version, bundled_model, flattery, signatures_of
 
 FEWEST_TO_TRAIN = 5
 
@@ -64,22 +64,18 @@ def train(
     recipe = _recipe(cases, method, base)
     predictor, held_out = recipe.fit(cases), _held_out(recipe, cases)
     groups = groups_of(held_out, cases)
-
-    default = TrainingOptions(imputation=method.imputation, seed=method.seed)
-    default_base = _automatic_base(cases, default)
-    is_default = not (
-        method.unusual() or method.c or named_base or bool(base) != bool(default_base)
-    )
+    is_default = not named_base and _is_default(method, cases)
     evidence = activation.Evidence(
         held_out,
-        held_out if is_default else _held_out(_recipe(cases, default, default_base), cases),
+        held_out if is_default else _held_out_by_default(method, cases),
         estimates_of(bundled_model().predictor, cases),
     )
     objections = [*own_findings.giveaways(predictor, cases), *activation.objections(evidence)]
 
-    created, flattered = datetime.now(UTC), flattery(base, cases, "The base") if base else None
+    created = datetime.now(UTC)
+    unadapted = _unadapted(base, cases) if base else None
     card = Card(
-        **dict(audit(held_out, held_out=True, flattery=flattered)),
+        **dict(audit(held_out, held_out=True, flattery=unadapted.note if unadapted else None)),
         **facts_about(labelled, predictor.idle),
         notes=[*labelled.notes, *_lost(active, predictor)],
         limits=limits_of(cases, not sources, base.name if base else None),
@@ -90,23 +86,16 @@ def train(
         c=predictor.death.c,
         converged=predictor.death.converged,
         data_hash=cases.digest(),
-        trained_on=sorted({*marks_of(cases), *(base.trained_on if base else [])}),
+        trained_on=sorted({*signatures_of(cases), *(base.trained_on if base else [])}),
         last_case=_last_case(cases, base),
-        base=base
-        and Base(
-            version=base.name, metrics=_metrics(estimates_of(base.predictor, cases)), note=flattered
-        ),
+        base=unadapted,
         own_findings=_own_findings(recipe, predictor, cases, held_out),
+        previous=_against(active, held_out, cases) if active else None,
+        objections=objections,
     )
     version = Version(card, predictor)
-    card.objections = objections + (
-        list(activation.reasons_to_keep(active, version)) if active else []
-    )
     if active:
-        theirs = estimates_of(active.predictor, cases).survival
-        card.previous = compare(
-            active.name, theirs, held_out, flattery(active, cases, "That version")
-        )
+        card.objections = [*objections, *activation.reasons_to_keep(active, version)]
     if len(content := artifact.dumps(version)) > artifact.MAX_BYTES:
         raise BadInputError("The version's own findings and words take over 1 MiB. Name fewer.")
     return Trained(version, content, objections, groups, labelled.columns)
@@ -120,8 +109,8 @@ def _cases(
     limits: Limits,
 ) -> Labelled:
     """Read the cases with the words that the base, or else the active version, remembers."""
-    elder = base or active
-    codebook = elder.predictor.codebook if elder else COLIC
+    earlier = base or active
+    codebook = earlier.predictor.codebook if earlier else COLIC
     if sources:
         kept = base.predictor.preparation.seen if base else ()
         return read_cases_to_learn(sources, codebook, options, limits, kept)
@@ -149,10 +138,8 @@ def _check_outcomes(cases: Cases) -> None:
 def _method_for_adapting(method: TrainingOptions, base: Version) -> TrainingOptions:
     kept = {name: getattr(base.card.options, name) for name in ("encoding", "imputation")}
     for name, needed in {**kept, "solver": "newton", "penalty": "l2"}.items():
-        if (given := getattr(method, name)) not in (
-            needed,
-            TrainingOptions.model_fields[name].default,
-        ):
+        given, default = getattr(method, name), TrainingOptions.model_fields[name].default
+        if given not in (needed, default):
             cause = f"does not fit: adapting {base.name} needs {name}={needed}."
             raise bad_option(name, given, f"{cause} Leave it out, or use base=none.")
     return method.model_copy(update=kept)
@@ -161,19 +148,32 @@ def _method_for_adapting(method: TrainingOptions, base: Version) -> TrainingOpti
 def _automatic_base(cases: Cases, method: TrainingOptions) -> Model | None:
     if method.base != "auto" or method.unusual() or are_public(cases):
         return None
-    return bundled_model(TrainingOptions(imputation=method.imputation, seed=method.seed))
+    return bundled_model(_default(method))
+
+
+def _default(method: TrainingOptions) -> TrainingOptions:
+    return TrainingOptions(imputation=method.imputation, seed=method.seed)
+
+
+def _is_default(method: TrainingOptions, cases: Cases) -> bool:
+    """Public cases get no base by default, so for them base=none changes nothing."""
+    return not (method.unusual() or method.c) and (method.base == "auto" or are_public(cases))
 
 
 def _recipe(cases: Cases, method: TrainingOptions, base: Model | None) -> Recipe:
     known = ~np.isnan(cases.surgical_lesion)
-    learns = (
-        fewest_horses(cases.surgical_lesion[known], cases.horses[known]) >= FEWEST_OF_AN_OUTCOME
-    )
-    return Recipe(method, base.predictor if base else None, learns)
+    fewest = fewest_horses(cases.surgical_lesion[known], cases.horses[known])
+    predictor = base.predictor if base else None
+    return Recipe(method, predictor, learns_surgical_lesion=fewest >= FEWEST_OF_AN_OUTCOME)
+
+
+def _held_out_by_default(method: TrainingOptions, cases: Cases) -> Estimates:
+    default = _default(method)
+    return _held_out(_recipe(cases, default, _automatic_base(cases, default)), cases)
 
 
 def _held_out(recipe: Recipe, cases: Cases) -> Estimates:
-    """An estimate of the lesion that is only the base's is not this training's to answer for."""
+    """Leave out the estimates of a surgical lesion if they are only the base's."""
     estimates = held_out_estimates(recipe, cases)
     return estimates if recipe.learns_surgical_lesion else replace(estimates, lesion_estimate=None)
 
@@ -182,10 +182,21 @@ def _metrics(estimates: Estimates) -> Metrics:
     return figures(estimates.survival, estimates.lived, estimates.horses)[0]
 
 
+def _unadapted(base: Model, cases: Cases) -> Base:
+    metrics = _metrics(estimates_of(base.predictor, cases))
+    return Base(version=base.name, metrics=metrics, note=flattery(base, cases, "The base"))
+
+
+def _against(active: Version, held_out: Estimates, cases: Cases) -> Comparison:
+    theirs = estimates_of(active.predictor, cases).survival
+    return compare(active.name, theirs, held_out, flattery(active, cases, "That version"))
+
+
 def _lost(active: Version | None, predictor: Predictor) -> list[str]:
     had = active.predictor.preparation.seen if active else ()
     lost = ", ".join(name for name in had if name not in predictor.preparation.seen)
-    return [f"These cases did not teach it what the active version knows of: {lost}."] * bool(lost)
+    note = f"These cases did not teach it what the active version knows of: {lost}."
+    return [note] if lost else []
 
 
 def _last_case(cases: Cases, base: Model | None) -> date | None:
@@ -200,9 +211,8 @@ def _own_findings(
 ) -> OwnFindings | None:
     if not (odds_ratios := list(own_findings.odds_ratios(predictor, cases))):
         return None
-    without = replace(
-        cases, values=np.where(np.arange(cases.values.shape[1]) < POSITIONAL, cases.values, np.nan)
-    )
+    without = replace(cases, values=cases.values.copy())
+    without.values[:, POSITIONAL:] = np.nan
     estimates = held_out_estimates(replace(recipe, learns_surgical_lesion=False), without)
     return OwnFindings(
         odds_ratios=odds_ratios, metrics=_metrics(held_out), metrics_without=_metrics(estimates)

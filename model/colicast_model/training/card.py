@@ -22,7 +22,7 @@ class Outcomes(BaseModel):
 
 
 class AuditedCases(Audit):
-    """An audit, with what its cases were. What may be null is so on a card of format 1."""
+    """An audit, and the counts of its cases. A card of format 1 lacks those with a default."""
 
     outcomes: Outcomes
     rows: int | None = Field(None, description="The rows that were read, counted or not.")

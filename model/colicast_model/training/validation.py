@@ -22,19 +22,16 @@ def fold_predictors(recipe: Recipe, cases: Cases) -> Iterator[tuple[Mask, Predic
 
 
 def held_out_estimates(recipe: Recipe, cases: Cases) -> Estimates:
-    return estimates_by_parts(fold_predictors(recipe, cases), cases)
+    return _estimates(fold_predictors(recipe, cases), cases)
 
 
 def estimates_of(predictor: Predictor, cases: Cases) -> Estimates:
-    parts = (
-        slice(start, start + _ROWS_AT_A_TIME) for start in range(0, len(cases), _ROWS_AT_A_TIME)
-    )
-    return estimates_by_parts(
-        ((rows, predictor) for rows in parts), cases.under(predictor.codebook)
-    )
+    starts = range(0, len(cases), _ROWS_AT_A_TIME)
+    parts = ((slice(start, start + _ROWS_AT_A_TIME), predictor) for start in starts)
+    return _estimates(parts, cases.under(predictor.codebook))
 
 
-def estimates_by_parts(parts: Iterable[tuple[Mask | slice, Predictor]], cases: Cases) -> Estimates:
+def _estimates(parts: Iterable[tuple[Mask | slice, Predictor]], cases: Cases) -> Estimates:
     survival, lesion = np.full((2, len(cases)), np.nan)
     for rows, predictor in parts:
         scores = predictor.score(cases.values[rows])

@@ -13,9 +13,9 @@ def describe_refusal(error: BadInputError) -> str:
 
 def doubt_lines(problems: Sequence[Problem]) -> list[str]:
     doubts = [problem for problem in problems if problem.get("choices")]
-    lines = [f"{counted(len(doubts), 'doubt')} to settle. Add one of the flags under each."] * bool(
-        doubts
-    )
+    if not doubts:
+        return []
+    lines = [f"{counted(len(doubts), 'doubt')} to settle. Add one of the flags under each."]
     for doubt in doubts:
         lines += ["", doubt["msg"], *(f"  {_flag(choice)}" for choice in doubt["choices"])]
     return lines

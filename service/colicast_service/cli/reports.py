@@ -13,22 +13,14 @@ from colicast_service.cli.refusals import doubt_lines
 from colicast_service.store.catalogue import Catalogue, StoredCard
 from colicast_service.store.publishing import TrainingAnswer
 
+_FOOTER = "Each version's figures are from its own cases, and do not compare with another's."
+
 
 def describe_training(answer: TrainingAnswer, subject: Subject, path: str) -> str:
-    ending = (
-        f"{'It is now the active version.' if answer.active else 'Not activated.'} {answer.reason}"
-    )
-    return _text(
-        [
-            *audit_lines(subject),
-            "",
-            *_columns(answer.columns),
-            *_method(answer),
-            "",
-            f"Saved {path}",
-            ending,
-        ]
-    )
+    status = "It is now the active version." if answer.active else "Not activated."
+    method = [*_columns(answer.columns), *_method(answer)]
+    ending = [f"Saved {path}", f"{status} {answer.reason}"]
+    return _text([*audit_lines(subject), "", *method, "", *ending])
 
 
 def describe_card(card: StoredCard, codebook: Codebook) -> str:
@@ -42,27 +34,29 @@ def describe_evaluation(subject: Subject, columns: Columns | None) -> str:
 
 def describe_scoring(scored: Predictions) -> str:
     failed = f" {scored.failed:,} could not be read:" if scored.failed else ""
-    lines = [
-        f"Scored {scored.rows - scored.failed:,} of {scored.rows:,} rows.{failed}",
-        *scored.first_errors,
-    ]
+    summary = f"Scored {scored.rows - scored.failed:,} of {scored.rows:,} rows.{failed}"
+    lines = [summary, *scored.first_errors]
     if table := scored.interpretation:
         lines = [*_columns(table.columns()), *lines, *doubt_lines(table.word_doubts())]
     return _text(lines)
 
 
 def describe_catalogue(catalogue: Catalogue) -> str:
-    lines = [
+    header = f"  {'Version':24}{'Created (UTC)':18}{'Source':9}{'Cases':>7}{'AUC':>7}{'Brier':>7}"
+    lines = [header, *map(_catalogue_line, catalogue.models)]
+    if not catalogue.models:
+        lines = ["The store has no version. `colicast train` makes one."]
+    elif len(catalogue.models) > 1:
+        lines.append(_FOOTER)
+    return _text([*lines, *catalogue.damaged])
+
+
+def _catalogue_line(card: StoredCard) -> str:
+    remarks = card.options.unusual() + (["(has objections)"] if card.objections else [])
+    return (
         f"{'*' if card.active else ' '} {card.version:24}{card.created:%Y-%m-%d %H:%M}  "
         f"{card.source:9}{card.cases:7}{card.metrics.auc or 0:7.3f}{card.metrics.brier:7.3f}  "
-        + " ".join([*card.options.unusual(), *["(has objections)"] * bool(card.objections)])
-        for card in catalogue.models
-    ]
-    header = f"  {'Version':24}{'Created (UTC)':18}{'Source':9}{'Cases':>7}{'AUC':>7}{'Brier':>7}"
-    footer = "Each version's figures are from its own cases, and do not compare with another's."
-    empty = ["The store has no version. `colicast train` makes one."]
-    return _text(
-        [*([header, *lines, *[footer] * (len(lines) > 1)] if lines else empty), *catalogue.damaged]
+        + " ".join(remarks)
     )
 
 
@@ -73,9 +67,7 @@ def _text(lines: Iterable[str]) -> str:
 def _columns(columns: Columns | None) -> list[str]:
     if columns is None:
         return []
-    read = [
-        name if name == target else f"{name} as {target}" for name, target in columns.read.items()
-    ]
+    read = [own if own == name else f"{own} as {name}" for own, name in columns.read.items()]
     lists = {
         "Read": read,
         "Not read": columns.not_read,
@@ -87,10 +79,10 @@ def _columns(columns: Columns | None) -> list[str]:
 
 def _method(card: StoredCard) -> list[str]:
     method = card.options.model_dump(include={"encoding", "imputation", "solver", "penalty"})
+    settings = " ".join(f"{name}={value}" for name, value in method.items())
     lines = [
         f"Version {card.version}{' (active)' if card.active else ''}, from {card.source} cases",
-        "Method: "
-        + " ".join(f"{name}={value}" for name, value in (method | {"c": card.c}).items()),
+        f"Method: {settings} c={card.c}",
     ]
     if not card.converged:
         lines.append("The fit did not converge: its weights are not those of the best fit.")

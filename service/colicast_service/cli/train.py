@@ -33,7 +33,7 @@ def train(
     from colicast_model.operations.reports import subject_of
     from colicast_model.operations.train import train as train_version
     from colicast_service.cli.reports import describe_training
-    from colicast_service.store.publishing import TrainingAnswer, elders, publish
+    from colicast_service.store.publishing import TrainingAnswer, base_and_active, publish
 
     options, versions = parsed(TrainOptions, flags), open_store(store)
     files.check_output(out, tables)
@@ -41,13 +41,9 @@ def train(
     if out and out.suffix.lower() in _TABLE_ENDINGS.split():
         raise click.BadParameter("This names a table. End it with .joblib.", param_hint="--out")
     with files.sources(tables) as sources, files.progress("Training"):
-        trained = train_version(sources, options, *elders(versions, options))
-    subject = subject_of(
-        trained.version.card,
-        trained.version.predictor.codebook,
-        trained.groups,
-        files.names_of(tables),
-    )
+        trained = train_version(sources, options, *base_and_active(versions, options))
+    card, codebook = trained.version.card, trained.version.predictor.codebook
+    subject = subject_of(card, codebook, trained.groups, files.names_of(tables))
     if report:
         files.write_report(report, subject)
     if out:

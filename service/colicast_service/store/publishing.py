@@ -1,6 +1,7 @@
 """Put a new version in the store, and into use if it should be."""
 
 from contextlib import suppress
+from typing import Self
 
 from pydantic import Field
 
@@ -22,9 +23,7 @@ class TrainingAnswer(StoredCard):
     columns: Columns | None = Field(description="null unless the cases came in a table.")
 
     @classmethod
-    def of(
-        cls, trained: Trained, active: bool, reasons: list[str], advice: str
-    ) -> "TrainingAnswer":
+    def of(cls, trained: Trained, active: bool, reasons: list[str], advice: str) -> Self:
         return cls(
             **dict(trained.version.card),
             active=active,
@@ -35,7 +34,7 @@ class TrainingAnswer(StoredCard):
         )
 
 
-def elders(store: Store, options: TrainOptions) -> tuple[Version | None, Version | None]:
+def base_and_active(store: Store, options: TrainOptions) -> tuple[Version | None, Version | None]:
     """Return the base that the options name, and the active version."""
     base = None if options.base in ("auto", "none") else store.load(options.base)
     with suppress(DamagedError, NoSuchVersionError):
@@ -48,21 +47,18 @@ def publish(store: Store, trained: Trained) -> TrainingAnswer:
     wish = version.card.options.activate
 
     def objections(active: str | None) -> list[str]:
-        return [
-            *trained.objections,
-            *(reasons_to_keep(store.load(active), version) if active else ()),
-        ]
+        against_the_active = reasons_to_keep(store.load(active), version) if active else ()
+        return [*trained.objections, *against_the_active]
 
+    as_asked = [f"activate={wish} was given.", *version.card.objections]
     if wish == "never":
-        against = ["activate=never was given.", *version.card.objections]
+        against = as_asked
     else:
         try:
             against = store.activate(version.name, objections if wish == "auto" else None)
         except (DamagedError, NoSuchVersionError) as error:
             against = [f"It cannot be compared with the active version. {error}"]
-    in_favour = (
-        [IN_FAVOUR] if wish == "auto" else ["activate=always was given.", *version.card.objections]
-    )
+    in_favour = [IN_FAVOUR] if wish == "auto" else as_asked
     how = (
         f"To activate it anyway, run `colicast models activate {version.name}`, "
         "or PUT its version to /models/active."

@@ -37,7 +37,7 @@ async def train(
     upload = Upload(await exchange.body(), exchange.header(b"content-type"))
     result = "failed"
     try:
-        base, active = await run_in_threadpool(publishing.elders, worker.store, options)
+        base, active = await run_in_threadpool(publishing.base_and_active, worker.store, options)
         trained = await worker.trainings.run(work.trained, upload, options, base, active)
         answer = await run_in_threadpool(publishing.publish, worker.store, trained)
         result = "activated" if answer.active else "saved"
