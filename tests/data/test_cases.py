@@ -28,11 +28,20 @@ def choices(table, **options):
                 "PTS on table",
                 "Euthanised (financial)",
                 "Died post-op",
+                "Died under anaesthesia",
                 "DOA",
                 "Non-survivor",
             ]
         ),
-        *((word, 1) for word in ["Discharged home", "Survived, complications"]),
+        *(
+            (word, 1)
+            for word in [
+                "Discharged after 3 days",
+                "Recovered after surgery",
+                "Discharged home",
+                "Survived, complications",
+            ]
+        ),
         *(
             (word, None)
             for word in [
@@ -43,6 +52,11 @@ def choices(table, **options):
                 "Referred",
                 "Discharged, passed away",
                 "Survived 2 hours",
+                "Survived two days",
+                "Survived surgery",
+                "Alive for 2 hours",
+                "Recovered from anaesthesia",
+                "Discharged to die at home",
                 "Died 2 years later",
             ]
         ),

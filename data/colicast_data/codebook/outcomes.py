@@ -20,6 +20,11 @@ _HEDGES = frozenset(
     | {"false", "unlikely", "still", "later", "months", "years", "until", "only", "but", "then"}
     | {"passed", "slaughter", "slaughtered", "knacker", "abattoir", "destroyed", "shot", "hospice"}
 )
+_DYING = ("die", "dies", "dying", "palliative")
+_SPANS = frozenset(
+    {"minutes", "hour", "hours", "night", "overnight", "day", "days", "week", "weeks"}
+    | {"anaesthesia", "anesthesia", "anaesthetic", "anesthetic"}
+)
 
 
 @dataclass(frozen=True)
@@ -45,15 +50,20 @@ class Outcome:
 def _fate_in_a_remark(text: str) -> bool | None:
     """Read `PTS on table`: it starts with a fate, and nothing after that puts it in doubt."""
     words = words_in(text)
-    # "Survived 2 hours" is a death.
-    is_timed = words[:1] in (["survived"], ["lived"]) and re.search(r"\d", text)
-    if is_timed or not _HEDGES.isdisjoint(words):
+    if not _HEDGES.isdisjoint(words) or _is_only_for_a_while(text, words):
         return None
-    for lived, fates, opposites in ((True, _LIVED, _DIED), (False, _DIED, _LIVED)):
+    for lived, fates, opposites in ((True, _LIVED, _DIED + _DYING), (False, _DIED, _LIVED)):
         starts_with_it = any(words[: len(fate.split())] == fate.split() for fate in fates)
         if starts_with_it and not any(has_phrase(words, fate) for fate in opposites):
             return lived
     return None
+
+
+def _is_only_for_a_while(text: str, words: list[str]) -> bool:
+    """A horse that "survived 2 hours" or "survived surgery" may have died before going home."""
+    if not words or words[0] not in ("survived", "lived", "alive", "recovered"):
+        return False
+    return words[1:] == ["surgery"] or not _SPANS.isdisjoint(words) or bool(re.search(r"\d", text))
 
 
 _OUTCOME = Outcome(
