@@ -226,3 +226,22 @@ def test_a_heading_that_names_death_is_asked_what_1_means():
     assert ("column", "Outcome (death)=died") in choices(table)
     assert cases_of(table, column=["Outcome (death)=died"]).lived.tolist() == [1, 0]
     assert choices("HR,Survival (days)\n60,0\n90,1\n") == [("column", "Survival (days)=outcome")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "one", "other", "count"),
+    [
+        ("Admission no", "2024-C-0012", "2024-C-0013", 2),
+        ("Admission", "2024-C-0012", "2024-C-0013", 2),
+        ("Visit ID", "24-03-0012", "24-03-0013", 2),
+        ("Visit ID", "ABC", "ABD", 2),
+        ("Visit no", "1", "2", 3),
+        ("Visit", "04-Mar-2024", "05-Mar-2024", 3),
+        ("Visit", "emergency", "routine", 3),
+    ],
+)
+def test_case_numbers_are_told_from_the_dates_kinds_and_counts_of_visits(
+    heading, one, other, count
+):
+    table = f"{heading},HR,Outcome\n{one},60,lived\n{one},70,lived\n{other},80,died\n"
+    assert len(cases_of(table, exams="first")) == count

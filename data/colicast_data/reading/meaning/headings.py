@@ -17,10 +17,10 @@ def _numbered(*things: str) -> tuple[str, ...]:
     )
 
 
-_CASES = ("case", "admission", "episode", "visit", "encounter", "consult", "accession")
+CASE_WORDS = ("case", "admission", "episode", "visit", "encounter", "consult", "accession")
 OTHER_COLUMNS = {
     "id": (),
-    "case": (*_numbered(*_CASES), *_CASES[1:]),
+    "case": (*_numbered(*CASE_WORDS), *CASE_WORDS[1:]),
     "hospital_number": (
         *_numbered("hospital", "clinic", "patient", "horse", "equine", "animal", "pet"),
         *_numbered("record", "file", "chart", "passport", "microchip"),

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from colicast_data.codebook.findings import Graded
 from colicast_data.codebook.outcomes import SURVIVAL
-from colicast_data.codebook.spelling import is_missing, key, quantity
-from colicast_data.reading.meaning.headings import Headings, Meaning
+from colicast_data.codebook.spelling import is_missing, key, quantity, split_bracket
+from colicast_data.reading.meaning.headings import CASE_WORDS, Headings, Meaning
 from colicast_data.reading.table import Key, Table
 
 _MOST_VISITS = 20
 _A_NUMBER = re.compile(r"\d")
-_A_DATE = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ,]+\d{2,4}\b|[a-zA-Z]{3,9} \d{1,2},? \d{4}")
+_A_DATE = re.compile(
+    r"\d{1,4}[-/. ](?:\d{1,2}|[^\W\d]{3,9})[-/. ,]+\d{2,4}\b|[a-zA-Z]{3,9} \d{1,2},? \d{4}"
+)
 
 
 def meanings_in(table: Table, headings: Headings, codes: bool) -> Iterator[tuple[Key, Meaning]]:
@@ -57,7 +59,8 @@ def _holds_case_numbers(heading: str, cells: list[str], headings: Headings) -> b
     values = {cell.strip() for cell in cells if not is_missing(cell)}
     is_a_count = all(value.isdecimal() and int(value) <= _MOST_VISITS for value in values)
     are_numbers = all(_A_NUMBER.search(value) and not _A_DATE.match(value) for value in values)
-    return are_numbers and not is_a_count
+    says_it_is_a_number = key(split_bracket(heading)[0]) not in CASE_WORDS
+    return (says_it_is_a_number or are_numbers) and not is_a_count
 
 
 def _loose_meaning(
