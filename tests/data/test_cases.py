@@ -4,8 +4,12 @@ from datetime import date
 
 import pytest
 
+from colicast_data.colic.findings import COLIC
+from colicast_data.limits import UNLIMITED
 from colicast_data.problems import BadInputError
-from tests.data.tables import cases_of, labelled, workbook
+from colicast_data.reading.cases.labelled import read_cases_to_learn
+from colicast_data.reading.options import LearningOptions
+from tests.data.tables import cases_of, file_of, labelled, workbook
 from tests.horses import COLUMN, as_csv, clinic, named_cases
 
 
@@ -245,3 +249,13 @@ def test_case_numbers_are_told_from_the_dates_kinds_and_counts_of_visits(
 ):
     table = f"{heading},HR,Outcome\n{one},60,lived\n{one},70,lived\n{other},80,died\n"
     assert len(cases_of(table, exams="first")) == count
+
+
+def test_an_own_finding_whose_name_starts_with_date_is_not_the_date():
+    rows = "".join(f"60,lived,{i % 7},2026-03-04\n" for i in range(20))
+    sheet, options = (
+        file_of(f"HR,Outcome,Dates fed,Seen\n{rows}"),
+        LearningOptions(learn=["Dates fed"]),
+    )
+    cases = read_cases_to_learn([sheet], COLIC, options, UNLIMITED, ()).cases
+    assert (cases.days == date(2026, 3, 4).toordinal()).all()

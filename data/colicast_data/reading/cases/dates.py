@@ -13,6 +13,7 @@ from dateutil import parser
 from colicast_data.arrays import Floats
 from colicast_data.codebook.spelling import LONGEST, is_missing, tidy, words_in
 from colicast_data.formats.columns import Column, distinct, text_of
+from colicast_data.reading.meaning.headings import DATE_ORDERS
 from colicast_data.reading.table import Key, Table
 
 _OF_AN_EXAM = {"exam", "examination", "examined", "seen", "observed", "observation", "recorded"}
@@ -65,7 +66,7 @@ def date_columns(table: Table, assigned: dict[str, Key], unread: list[Key]) -> D
     likely = [i for i in unread if words[i] & of_a_time and not words[i] & _OF_SOMETHING_ELSE]
     likely.sort(key=lambda i: (not words[i] & _OF_AN_EXAM, bool(words[i] & _OF_AN_ADMISSION)))
     holds = {i: mostly_holds(table.sample[i], "time" in words[i]) for i in likely}
-    order = next((name for name in assigned if name.startswith("date")), "date")
+    order = next((name for name in assigned if name in DATE_ORDERS), "date")
     day = assigned.get(order, next((i for i in likely if "date" in holds[i]), None))
     clock = assigned.get("time", next((i for i in likely if "time" in holds[i]), day))
     is_admission = day is None or (day != clock and bool(words[day] & _OF_AN_ADMISSION))

@@ -32,8 +32,8 @@ OTHER_COLUMNS = {
     "labels": (),
     "surgical_lesion": (),
 }
-DATES = ("date", "date_day_first", "date_month_first", "time")
-"""Only the `column` option gives a column one of these meanings, or `died`."""
+DATE_ORDERS = ("date", "date_day_first", "date_month_first")
+"""Only the `column` option gives a column one of these meanings, or `time`, or `died`."""
 
 _SPANS = frozenset({"hours", "h", "days", "d", "weeks", "months", "years"})
 _LATER = ("post", "postop", "after", "discharge", "recheck", "follow up")
@@ -57,7 +57,7 @@ class Headings:
         self._plain = {key(name): field.name for field in fields for name in field.headings}
         for target, names in OTHER_COLUMNS.items():
             self._plain |= dict.fromkeys(map(key, (target, *names)), target)
-        self.targets = {*codebook.fields, *OTHER_COLUMNS, *OUTCOMES, *DATES}
+        self.targets = {*codebook.fields, *OTHER_COLUMNS, *OUTCOMES, *DATE_ORDERS, "time"}
         self.ignored = {key(heading) for heading in options.ignore}
         self.given = dict(map(self._assignment, options.column))
         stored = codebook.additions.headings.items()
