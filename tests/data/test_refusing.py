@@ -172,3 +172,14 @@ def test_a_mangled_file_is_read_or_refused_and_never_crashes(content, edits):
         values, _ = read(content, limits=REQUEST_LIMITS)
         assert not ((values <= 0) | (values > 250)).any()
         cases_of(content)
+
+
+@pytest.mark.parametrize("heading", ["°", "Pain " + "x" * 100])
+def test_a_doubt_offers_no_choice_that_would_be_refused(heading):
+    table = f"HR,{heading}\n60,\n"
+    with pytest.raises(BadInputError, match="Rename it") as refusal:
+        read(table)
+    for choice in refusal.value.problems[0]["choices"]:
+        assert read(table, **{choice["option"]: [choice["value"]]})[1] == []
+    with pytest.raises(BadInputError, match="Rename the column"):
+        read(table, column=[f"{heading}=pain"])

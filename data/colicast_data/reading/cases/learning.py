@@ -28,7 +28,7 @@ from colicast_data.codebook.spelling import (
 )
 from colicast_data.problems import BadInputError, bad_option, problem_in
 from colicast_data.reading.cases.dates import mostly_holds
-from colicast_data.reading.meaning.headings import Headings
+from colicast_data.reading.meaning.headings import Headings, can_be_named
 from colicast_data.reading.options import LearningOptions, ReadingOptions
 from colicast_data.reading.sources.requests import OTHER_KEYS
 
@@ -96,7 +96,7 @@ def _why_not_the_column(own: OwnFinding, known: Headings) -> str | None:
 
 def _why_not_the_name(own: OwnFinding, known: Headings) -> str | None:
     name, taken = own.name, known.usual(own.name)
-    if not _NAME.fullmatch(name) or len(own.heading) > LONGEST or not key(own.heading):
+    if not _NAME.fullmatch(name) or not can_be_named(own.heading):
         limits = f"needs a heading of up to {LONGEST} characters and a name of up to 40."
         return f"{limits} The name starts with a letter. {_RENAME}"
     learned = {finding.name for finding in known.codebook.additions.findings}

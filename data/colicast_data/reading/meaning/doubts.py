@@ -13,6 +13,7 @@ from colicast_data.codebook.spelling import bare_number, is_missing, key, tidy, 
 from colicast_data.problems import Choice, Problem, choice, doubt, shown
 from colicast_data.reading.cells import UNREADABLE, CellReader, Habits
 from colicast_data.reading.meaning.habits import Nones, Sampled
+from colicast_data.reading.meaning.headings import can_be_named
 
 CODES = choice("They are the codebook's codes", "codes", "true")
 
@@ -37,6 +38,8 @@ def _word_choice(heading: str, text: str, label: str, title: str) -> Choice:
 
 
 def about_unread(heading: str, name: str, codebook: Codebook) -> Problem:
+    if not can_be_named(heading):
+        return doubt(heading, f"it looks like {name}. Rename it if it is.", [leaving_out(heading)])
     field = codebook.fields[name]
     choices = [holding(heading, name, field.title)]
     if isinstance(field, Graded) and field.measure:

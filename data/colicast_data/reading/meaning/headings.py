@@ -125,18 +125,26 @@ class Headings:
         """Read `Heading=name` or `Heading=name (unit)`, keeping a unit that the heading states."""
         heading, _, said = assignment.rpartition("=")
         target, unit = split_bracket(said.lower())
-        if not key(heading) or len(heading) > LONGEST or target not in self.targets:
+        if not heading or target not in self.targets:
             raise bad_option(
                 "column",
                 assignment,
                 'is not "Heading=name", with the name of a finding, such as pulse, or outcome.'
                 + suggestion(target, sorted(self.targets)),
             )
+        if not can_be_named(heading):
+            cause = f"needs a heading of up to {LONGEST} characters, with a letter or digit."
+            raise bad_option("column", assignment, f"{cause} Rename the column.")
         stated = unit or split_bracket(heading)[1] or re.split(r"[ _]", heading.strip())[-1]
         meaning = self.with_unit(target, stated)
         if unit and meaning is None:
             raise bad_option("column", assignment, f"names a unit that {target} does not have.")
         return key(heading), meaning or Meaning(target)
+
+
+def can_be_named(heading: str) -> bool:
+    """Say whether an option can give this heading a meaning."""
+    return len(heading) <= LONGEST and bool(key(heading))
 
 
 def specimen_in(words: list[str], codebook: Codebook) -> str | None:
