@@ -259,3 +259,9 @@ def test_an_own_finding_whose_name_starts_with_date_is_not_the_date():
     )
     cases = read_cases_to_learn([sheet], COLIC, options, UNLIMITED, ()).cases
     assert (cases.days == date(2026, 3, 4).toordinal()).all()
+
+
+@pytest.mark.parametrize("filler", ["0", "(", " "])
+def test_a_heading_or_cell_as_long_as_a_line_may_be_is_passed_over(filler):
+    long = f"0{filler * 90_000}x"
+    assert pulses(f"id,HR,Outcome,{long}\n1,60,lived,{long}\n") == [60]

@@ -63,8 +63,8 @@ def has_phrase(words: list[str], phrase: str) -> bool:
 
 def split_bracket(heading: str) -> tuple[str, str]:
     """Split `Age (years)` into what stands before the bracket and inside it."""
-    found = re.fullmatch(r"(?s)(.+?)\s*[(\[](.*)[)\]]", heading.strip())
-    return (found[1], found[2].strip()) if found else (heading.strip(), "")
+    found = re.fullmatch(r"(?s)(.[^(\[]*)[(\[](.*)[)\]]", heading.strip())
+    return (found[1].strip(), found[2].strip()) if found else (heading.strip(), "")
 
 
 def is_missing(cell: str | float | None) -> bool:

@@ -15,7 +15,7 @@ from colicast_data.formats.columns import Cell, Column, distinct, text_of
 from colicast_data.reading.cases.cases import Hashes, fingerprints, mixed
 
 _FINDINGS_THAT_IDENTIFY = 10
-_WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
+_WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]0+)?")
 
 
 def marks_of(column: Column, kind: str = "") -> Hashes:
@@ -79,4 +79,6 @@ def _mark(cell: Cell, kind: str) -> int:
     whole = _WHOLE_NUMBER.fullmatch(text)
     # A spreadsheet shortens long numbers to the like of 2.025E+11, which many cases then share.
     is_lost = kind == "case" and re.fullmatch(r"\d[.,]\d+e\+\d+", text)
-    return 0 if is_missing(text) or is_lost else hash((kind, whole[1] if whole else text))
+    return (
+        0 if is_missing(text) or is_lost else hash((kind, whole[1].lstrip("0") if whole else text))
+    )

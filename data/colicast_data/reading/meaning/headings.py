@@ -75,6 +75,8 @@ class Headings:
 
     def usual(self, heading: str) -> Meaning | None:
         """Read `HR`, `Age (years)` or `temp_f`, as if no option had ever been given."""
+        if len(heading) > LONGEST:
+            return None
         whole = key(heading)
         if whole in self._plain:
             return Meaning(self._plain[whole])
