@@ -23,48 +23,17 @@ def choices(table, **options):
     return [(c["option"], c["value"]) for doubt in refusal.value.problems for c in doubt["choices"]]
 
 
+REMARKS = {
+    0: "PTS on table|Euthanised (financial)|Died post-op|Died under anaesthesia|DOA|Non-survivor",
+    1: "Discharged after 3 days|Recovered after surgery|Discharged home|Survived, complications",
+    None: "Survived surgery, died later|Not discharged|Euthanasia declined|Died?|Referred|"
+    "Discharged, passed away|Survived 2 hours|Survived two days|Survived surgery|Alive for 2 hours|"
+    "Recovered from anaesthesia|Discharged to die at home|Died 2 years later",
+}
+
+
 @pytest.mark.parametrize(
-    ("word", "lived"),
-    [
-        *(
-            (word, 0)
-            for word in [
-                "PTS on table",
-                "Euthanised (financial)",
-                "Died post-op",
-                "Died under anaesthesia",
-                "DOA",
-                "Non-survivor",
-            ]
-        ),
-        *(
-            (word, 1)
-            for word in [
-                "Discharged after 3 days",
-                "Recovered after surgery",
-                "Discharged home",
-                "Survived, complications",
-            ]
-        ),
-        *(
-            (word, None)
-            for word in [
-                "Survived surgery, died later",
-                "Not discharged",
-                "Euthanasia declined",
-                "Died?",
-                "Referred",
-                "Discharged, passed away",
-                "Survived 2 hours",
-                "Survived two days",
-                "Survived surgery",
-                "Alive for 2 hours",
-                "Recovered from anaesthesia",
-                "Discharged to die at home",
-                "Died 2 years later",
-            ]
-        ),
-    ],
+    ("word", "lived"), [(word, lived) for lived in REMARKS for word in REMARKS[lived].split("|")]
 )
 def test_an_outcome_may_carry_a_remark_that_agrees(word, lived):
     table = f"HR\tOutcome\n60\t{word}\n"

@@ -86,7 +86,7 @@ def _asked(option: str, known: Headings) -> OwnFinding:
 
 
 def _why_not_the_column(own: OwnFinding, known: Headings) -> str | None:
-    usual = known.usual(own.heading[:LONGEST])
+    usual = known.usual(own.heading)
     if usual and usual.target in OUTCOMES:
         return "is what the model estimates, so it cannot be a finding."
     if usual and usual.target not in known.codebook.fields:
@@ -114,7 +114,9 @@ def decided(own: OwnFinding, cells: list[tuple[str, int]]) -> OwnFinding:
     """Tell what kind of finding a column is from its filled cells, each given with its horse."""
     texts = Counter(text.strip() for text, _ in cells)
     if (horses := len({horse for _, horse in cells})) < _FEWEST_FOR_A_FINDING:
-        cause = f"{horses} horses with an outcome have it, and it needs {_FEWEST_FOR_A_FINDING}."
+        cause = (
+            f"it needs {_FEWEST_FOR_A_FINDING} horses that have it and an outcome, not {horses}."
+        )
         raise _refusal(own, cause)
     quantities = {text: found for text in texts if (found := quantity(text))}
     is_numeric = 2 * sum(texts[text] for text in quantities) > len(cells)

@@ -28,7 +28,10 @@ _MOST_WORDS_ASKED_AHEAD = 10
 
 
 class Interpretation:
-    """Doubts are raised only about what matters: no `idle` finding, and outcomes only in cases."""
+    """`position` has the column read for each target, and `words` each column's unknown words.
+
+    No doubt is raised about an `idle` finding, nor about an outcome unless cases are being read.
+    """
 
     def __init__(
         self, table: Table, codebook: Codebook, options: ReadingOptions, idle: frozenset[str]
@@ -103,12 +106,13 @@ class Interpretation:
         met = {word for cells in self._cells.values() for word in cells.words_met}
         words = sorted(met, key=str)
         recalled = self._headings.remembered.keys() - self._headings.given.keys()
+        remembered = [headings[i] for i in self._meanings if key(headings[i]) in recalled]
+        remembered += [str(word) for word in words if word in self._codebook.additions.words]
         return Columns(
             read={heading: read[i] for i, heading in headings.items() if i in read},
             not_read=[heading for i, heading in headings.items() if i not in read and heading],
             words=list(map(str, words)),
-            remembered=[headings[i] for i in self._meanings if key(headings[i]) in recalled]
-            + [str(word) for word in words if word in self._codebook.additions.words],
+            remembered=remembered,
         )
 
     def _sampled(self, i: Key, target: str = "") -> habits.Sampled:
