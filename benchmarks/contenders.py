@@ -150,7 +150,9 @@ OTHERS = [
     ),
     Contender("BentoML", _BENTOML, _BOTH, "bentoml"),
     Contender("BentoML, batching", _BENTOML, _PLAIN, "bentoml"),
-    Contender("LitServe", _LITSERVE, _BOTH, "litserve"),
+    Contender(
+        "LitServe", _LITSERVE, _BOTH | {"by name": replace(_NAMES, path="/predict")}, "litserve"
+    ),
     Contender("LitServe, batching", _LITSERVE, _PLAIN, "litserve"),
     Contender(
         "MLflow",

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from colicast_data.arrays import Floats, Integers, Mask
@@ -120,7 +121,7 @@ class Encoding:
     def look_up(self, table: Floats, values: Floats) -> Floats:
         """(findings, horses) to (horses, columns), from a table laid out like `by_code`."""
         # fmax turns NaN into code 0. An amount is no code, and only has to stay in bounds.
-        codes = np.fmin(np.fmax(values, 0), len(table) - 1).astype(np.intp)
+        codes = np.fmin(np.fmax(values, 0), len(table) - 1).astype(np.int32)
         return table.take((codes[self.sources] * len(self.columns) + self._positions).T)
 
     @cached_property
@@ -145,8 +146,8 @@ class Encoding:
         return np.flatnonzero(self._amount_terms[5]).tolist()
 
     @cached_property
-    def _positions(self) -> Integers:
-        return np.arange(len(self.columns))[:, None]
+    def _positions(self) -> NDArray[np.int32]:
+        return np.arange(len(self.columns), dtype=np.int32)[:, None]
 
     @cached_property
     def _known_ranges(self) -> tuple[Floats, ...]:

@@ -69,7 +69,7 @@ class Preparation:
         z.T[encoding.amounts] = np.where(within == within, (within - mean) * inverse_spread, 0)
 
         # vecdot sums each row alone, so a horse gets the same bits in any batch. `@` does not.
-        missing = np.isnan(by_finding).T.astype(np.float64, order="C")
+        missing = np.ascontiguousarray(np.isnan(by_finding).T).astype(np.float64)
         precision = 1 + np.vecdot(1 - missing, self.information)
         severity = np.vecdot(z, self.imputer.evidence) / precision
         return Design(z, missing, severity, precision, held.T, set_aside.T)
