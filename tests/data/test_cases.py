@@ -1,6 +1,6 @@
 """Which rows count as cases, and which are one horse."""
 
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 
@@ -108,6 +108,11 @@ def test_rows_that_no_date_orders_are_a_doubt(headings, one, other, choice):
     assert choice in choices(table)
     option, value = choice
     assert pulses(table, **{option: [value] if option == "column" else value})[0] == 70
+
+
+def test_midnight_in_a_workbook_is_a_time():
+    rows = [[1, datetime(2026, 1, 2, hour), pulse, "died"] for hour, pulse in [(3, 90), (0, 70)]]
+    assert pulses(workbook([["Case", "Exam time", "HR", "Outcome"], *rows])) == [70]
 
 
 def test_a_row_that_only_records_the_outcome_is_no_examination():

@@ -5,8 +5,10 @@ import subprocess
 from datetime import datetime
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+from colicast_model import BadInputError, load
 from tests.exports import FLAGS, OPTIONS, export, export_rows
 from tests.harness import AUTH
 from tests.horses import as_csv
@@ -323,3 +325,34 @@ def test_a_training_names_the_findings_that_it_lost(answer):
     answer("train", export(), *FLAGS)
     rows = [{k: v for k, v in row.items() if k != "Lactate"} for row in export_rows()]
     assert answer("train", as_csv(rows))["notes"][-1].endswith("knows of: blood_lactate.")
+
+
+def test_a_clinics_levels_words_and_numbers_mean_the_same_at_every_door(answer):
+    rows = [
+        row
+        | {
+            "Fluid": "-" if row["Nights in"] else "+" * (i % 3) or "-",
+            "Wait (h)": i % 9,
+            "WBC": 70 * i,
+        }
+        for i, row in enumerate(export_rows())
+    ]
+    learn = "--learn", "Fluid", "--learn", "Wait (h)", "--learn", "WBC"
+    answer(
+        "train",
+        as_csv(rows),
+        *FLAGS,
+        *learn,
+        "--word",
+        "Heart beats:racing=120",
+        "--out",
+        "m.joblib",
+    )
+    model = load("m.joblib")
+    assert "fluid" not in model.predict({"fluid": "-"})["imputed"]
+    assert model.predict({"pulse": "racing"}) == model.predict({"pulse": 120})
+    for horses in ({"wbc": "2,500"}, pd.DataFrame({"WBC": ["2,500"], "Temp": [38.5]})):
+        with pytest.raises(BadInputError, match="thousands mark"):
+            model.predict(horses)
+    waited = model.predict(pd.DataFrame({"Wait (h)": [pd.Timedelta(hours=2)]}))
+    assert waited["survival_probability"][0] == model.predict({"wait": 2})["survival_probability"]

@@ -100,6 +100,8 @@ CELLS = [
     *((heading, "12", {}) for heading in ["Owner", "Weight", "Urine protein", "Peritoneal PCV"]),
     ("Insured", "yes", {}),
     ("Colour", "bay", {}),
+    ("Wall thickness (mm)", "5", {}),
+    ("Peritoneal fluid colour", "turbid", {"abdomo_appearance": "cloudy"}),
     ("Gut sounds", "WNL", {"peristalsis": "normal"}),
     ("Blood lactate", "haemolysed", {}),
 ]

@@ -12,6 +12,7 @@ MOST_WORDS = 500
 """Words, headings and ignored columns together."""
 
 _UNITS_BY_MINUTES = {
+    1 / 60: ("seconds", "second", "secs", "sec", "s"),
     1: ("minutes", "minute", "mins", "min"),
     60: ("hours", "hour", "hrs", "hr", "h"),
     24 * 60: ("days", "day", "d"),

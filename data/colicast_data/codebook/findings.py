@@ -83,7 +83,7 @@ class Measured(Named):
     @property
     def ranges(self) -> str:
         if self.is_own:
-            return self.unit.symbol or "the unit that it was learned in"
+            return self.unit.symbol or "figures"
         return " or ".join(map(self.range_in, self.unstated_units))
 
 

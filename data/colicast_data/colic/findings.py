@@ -256,9 +256,16 @@ _FINDINGS = (
     Graded(
         "abdomo_appearance",
         "Peritoneal fluid",
-        (*_plain("clear", "cloudy"), _level("serosanguinous", "serosanguious", "serosanguineous")),
+        (
+            _level("clear", "straw", "clear yellow"),
+            _level("cloudy", "turbid"),
+            _level("serosanguinous", "serosanguious", "serosanguineous", "serosang"),
+        ),
         group="Abdominocentesis",
-        spellings=("abdominocentesis appearance", "peritoneal fluid appearance"),
+        spellings=(
+            "abdominocentesis appearance",
+            *(f"peritoneal fluid {name}" for name in ("appearance", "colour", "color")),
+        ),
         telling_words=("appearance", "colour", "color"),
     ),
     Measured(

@@ -43,8 +43,8 @@ class Habits:
     zero_is_missing: bool = False
     dash_is_a_word: bool = False
     """As on a scale of plus signs."""
-    thousands: str | None = ""
-    """The mark that parts thousands, if any. None where the column does not show which."""
+    thousands: str | None = None
+    """The mark that parts thousands, or "" for none. None where the column does not show it."""
     only_labels_count: bool = False
 
 
@@ -56,7 +56,7 @@ class CellReader(dict[Cell, float]):
         self.target, self.habits, self.levels = target, habits, levels
         self.words_met: set[Word] = set()
         self._takes_numbers_as_they_are = isinstance(target, Measured) and not (
-            habits.unit or habits.words or habits.zero_is_missing or habits.thousands != ""
+            habits.unit or habits.words or habits.zero_is_missing or habits.thousands == "."
         )
 
     def column(self, column: Column) -> Floats:
@@ -94,9 +94,11 @@ class CellReader(dict[Cell, float]):
             return None
         if habits.zero_is_missing and word_key(text) == "0.0":
             return None
-        return (
-            None if is_missing(text) and not (habits.dash_is_a_word and tidy(text) == "-") else text
-        )
+        if tidy(text) == "-" and (
+            habits.dash_is_a_word or (self.levels and self.levels.code_of("-"))
+        ):
+            return text
+        return None if is_missing(text) else text
 
     def read(self, cell: Cell) -> float:
         if (text := self.text(cell)) is None:
@@ -120,7 +122,7 @@ class CellReader(dict[Cell, float]):
         return out_of_range(self.target, value)
 
     def _amount(self, field: Measured, text: str, unit: Unit | None) -> float:
-        found = quantity(self._without_thousands(text))
+        found = quantity(self._without_thousands(field, text, unit))
         if found is None or found.unit:
             levels = self.levels
             if levels and levels.measure and (code := levels.code_of(text)):
@@ -136,16 +138,19 @@ class CellReader(dict[Cell, float]):
         is_told = unit is field.second_unit and not field.low <= found.number <= field.high
         return found.number if is_told else unit.to_main(found.number)
 
-    def _without_thousands(self, text: str) -> str:
-        grouped = GROUPED.match(text.strip().lstrip("<>"))
-        if grouped is None or self.habits.thousands not in (None, grouped[1]):
+    def _without_thousands(self, field: Measured, text: str, unit: Unit | None) -> str:
+        grouped, mark = GROUPED.match(text.strip().lstrip("<>")), self.habits.thousands
+        if grouped is None or (unit or field.unit).from_main(field.high) < 1000:
             return text
-        if self.habits.thousands is None:
+        if grouped[1] == mark:
+            return text.replace(grouped[1], "")
+        # Three decimals after a point are common enough, but not in a count of days or millilitres.
+        if mark is None and (grouped[1] == "," or not field.is_own):
             raise CellError(
                 f"{shown(text)} may have a thousands mark or a decimal mark. "
                 f"Write {grouped[0].replace(grouped[1], '')}, or other than three decimals."
             )
-        return text.replace(grouped[1], "")
+        return text
 
     def _level(self, field: Graded, text: str) -> float:
         if code := field.code_of(text):

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from pydantic import Field, field_validator
+from pydantic_core import PydanticCustomError
 
 from colicast_data.reading.options import LearningOptions, ReadingOptions
 from colicast_model.predictor.answers import FIELDS
@@ -21,7 +22,9 @@ class PredictOptions(ReadingOptions):
     @classmethod
     def _are_known(cls, fields: str | None) -> str | None:
         if fields is not None and not _names(fields) <= {*FIELDS, "id", "error"}:
-            raise ValueError(f"the fields are {', '.join(FIELDS)}")
+            raise PydanticCustomError(
+                "value_error", "The fields are {all}", {"all": ", ".join(FIELDS)}
+            )
         return fields
 
     @cached_property

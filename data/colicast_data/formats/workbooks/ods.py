@@ -92,7 +92,9 @@ def _text(cell: Element, styles: Styles) -> str:
         case "boolean":
             return cell.attrib[f"{_OFFICE}boolean-value"]
         case "date":
-            return cell.attrib[f"{_OFFICE}date-value"].removesuffix("T00:00:00").replace("T", " ")
+            day, _, clock = cell.attrib[f"{_OFFICE}date-value"].partition("T")
+            clock = clock or "00:00:00"
+            return day if clock == "00:00:00" and ":" not in shown else f"{day} {clock}"
         case "time" if time := _DURATION.match(cell.attrib[f"{_OFFICE}time-value"]):
             return ":".join(time.groups())
         case None if not paragraphs:

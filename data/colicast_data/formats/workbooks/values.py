@@ -41,7 +41,7 @@ class _Section(NamedTuple):
 def value_text(value: object, number_format: str = "General") -> str:
     if isinstance(value, (int, float)) and not isinstance(value, bool):
         return _digits(value) if number_format == "General" else _formatted(value, number_format)
-    if isinstance(value, datetime) and value.time() == time():
+    if isinstance(value, datetime) and value.time() == time() and not _shows_hours(number_format):
         return str(value.date())
     if isinstance(value, timedelta):
         minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
@@ -128,3 +128,7 @@ def _literal(token: str) -> str:
     if token[0] in "_*.,?":
         return ""
     return token[1:-1] if token[0] == '"' else token.removeprefix("\\")
+
+
+def _shows_hours(number_format: str) -> bool:
+    return re.search(r"h+\]?[:.]m", number_format, re.IGNORECASE) is not None

@@ -60,7 +60,7 @@ def _text(sheet: Any, row: int, column: int) -> str:
             if number_format.lower().startswith(("[h", "[m]", "[mm]", "[s")):
                 return value_text(timedelta(days=cell.value))
             moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
-            return value_text(moment.time() if 0 <= cell.value < 1 else moment)
+            return value_text(moment.time() if 0 <= cell.value < 1 else moment, number_format)
         return "#VALUE!"
     if runs := sheet.rich_text_runlist_map.get((row, column)):
         return "".join(

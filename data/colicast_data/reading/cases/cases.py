@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from colicast_data.arrays import Floats, Integers, Mask
 from colicast_data.codebook.codebook import POSITIONAL, Codebook
-from colicast_data.codebook.findings import Graded
+from colicast_data.codebook.findings import Graded, Measured
+from colicast_data.codebook.spelling import key
 
 Hashes = NDArray[np.uint64]
 
@@ -56,6 +57,13 @@ class Cases:
             if isinstance(ours, Graded) and isinstance(theirs, Graded) and ours.is_own:
                 codes = [theirs.code_of(label) or theirs.other for label in ours.labels]
                 given = np.take([np.nan, *codes, theirs.other], np.nan_to_num(given).astype(int))
+            if (
+                isinstance(ours, Measured)
+                and isinstance(theirs, Measured)
+                and ours.unit != theirs.unit
+            ):
+                unit = theirs.unit_spelled.get(key(ours.unit.symbol))
+                given = given / (unit.per if unit else np.nan)
             values[:, column] = given
         return replace(self, codebook=codebook, values=values)
 

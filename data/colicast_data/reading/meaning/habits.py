@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from colicast_data.codebook.additions import Word
 from colicast_data.codebook.codebook import Codebook
-from colicast_data.codebook.findings import Graded, Measured, Unit
+from colicast_data.codebook.findings import Graded
 from colicast_data.codebook.outcomes import OUTCOMES
 from colicast_data.codebook.spelling import LONGEST, bare_number, key, tidy, word_key
 from colicast_data.problems import bad_option
@@ -75,23 +75,19 @@ def has_plus_signs(cells: list[str]) -> bool:
     return any(re.fullmatch(r"[ (/-]*\+[ ()/+-]*", cell) for cell in set(cells))
 
 
-def thousands_mark(
-    field: Measured, unit: Unit | None, cells: list[str], table: Iterable[list[str]]
-) -> str | None:
+def thousands_mark(cells: list[str], other_columns: Iterable[list[str]]) -> str | None:
     """Return a column's thousands mark, "" if it has none, or None if 3,650 could be either."""
-    if (unit or field.unit).from_main(field.high) < 1000:
-        return ""
-    texts = {tidy(cell).lstrip("<>") for cell in cells}
-    marks = {found[1] for text in texts if (found := GROUPED.match(text))}
-    for mark in sorted(marks - _decimal_marks(texts)):
-        is_certain = any(text.count(mark) > 1 or re.fullmatch(r"\d{3,}", text) for text in texts)
-        decimals = _decimal_marks(texts) or _decimal_marks({c for column in table for c in column})
-        if is_certain or (decimals and mark not in decimals):
+    texts = {tidy(cell).lstrip("<>") for cell in set(cells)}
+    marks, decimals = (
+        {found[1] for t in texts if (found := GROUPED.match(t))},
+        _decimal_marks(texts),
+    )
+    for mark in sorted(marks - decimals):
+        if any(text.count(mark) > 1 or re.fullmatch(r"\d{3,}", text) for text in texts):
             return mark
-        # Three decimals after a point are common enough, but not in a count of days or millilitres.
-        if mark not in decimals and (mark == "," or not field.is_own):
-            return None
-    return ""
+        if decimals := decimals or _decimal_marks({c for column in other_columns for c in column}):
+            return "" if mark in decimals else mark
+    return "" if marks & decimals else None
 
 
 def _decimal_marks(texts: set[str]) -> set[str]:

@@ -1,12 +1,10 @@
 """How one table with a header is read: a reader for each column, and what stays in doubt."""
 
-from dataclasses import replace
 from math import isinf
 
 import numpy as np
 
 from colicast_data.codebook.codebook import Codebook
-from colicast_data.codebook.findings import Measured
 from colicast_data.codebook.outcomes import OUTCOMES, SURVIVAL
 from colicast_data.codebook.spelling import key, quantity
 from colicast_data.formats.columns import cell_at, text_of
@@ -136,6 +134,10 @@ class Interpretation:
         column, is_public = self._sampled(i, meaning.target), table.layout is not None
         words = habits.words_for(column.heading, column.target, codebook, options, is_public)
         named = [word.text for word in words.values()]
+        # Only in text was every number typed by the same hand. Elsewhere a program formats most.
+        typed = (
+            table.sample.values() if table.grid and table.grid.ending in (".csv", ".tsv") else ()
+        )
         written = Habits(
             unit=meaning.unit,
             codes=options.codes or is_public,
@@ -143,11 +145,9 @@ class Interpretation:
             none_is_missing=self._nones.are_missing or column in self._nones.measured,
             zero_is_missing=table.zero_is_missing,
             dash_is_a_word=habits.has_plus_signs(column.cells + named),
+            thousands=habits.thousands_mark(column.cells, typed),
             only_labels_count=meaning.is_loose,
         )
-        if isinstance(field := codebook.fields.get(meaning.target), Measured):
-            mark = habits.thousands_mark(field, meaning.unit, column.cells, table.sample.values())
-            written = replace(written, thousands=mark)
         return habits.cell_reader(meaning.target, codebook, written)
 
     def _question_what_is_read(self, fields: list[habits.Sampled]) -> None:

@@ -20,6 +20,7 @@ from colicast_data.reading.meaning.headings import specimen_in
 _FLUID = "Abdominocentesis"
 """A heading has to name this specimen: protein or lactate alone is the blood's."""
 _SHORTEST_TO_MISSPELL, _LEAST_SIMILARITY = 4, 0.82
+_A_UNIT = re.compile(r"\b(mm|hr|Hr)\b")
 _TOO_COMMON = frozenset({"yes", "no", "y", "n", "true", "false", "none", "nil", "normal", "other"})
 
 
@@ -54,7 +55,9 @@ def _by_spelling(heading: str, fields: list[Field]) -> list[str]:
 
 def _by_phrase(heading: str, fields: list[Field]) -> list[str]:
     """The longest heading or telling word that stands within this heading decides."""
-    words, found = words_in(heading), dict[str, str]()
+    # In a bracket, mm and hr are units, and only MM and HR the findings.
+    name, bracket = split_bracket(heading)
+    words, found = words_in(f"{name} {_A_UNIT.sub('', bracket)}"), dict[str, str]()
     for field in fields:
         # The fluid's headings all hold the specimen's name, so they tell nothing apart.
         for phrase in (() if field.group == _FLUID else field.headings) + field.telling_words:

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from colicast_data.formats.columns import Column, cells_of, text_of
 from colicast_data.formats.grid import HEAD_ROWS, ROWS_IN_A_BLOCK
+from colicast_data.formats.typed import as_text
 from colicast_data.problems import BadInputError
 from colicast_data.reading.meaning.headings import Headings
 from colicast_data.reading.sources.header import no_findings
@@ -40,6 +41,6 @@ def _column(series: Any) -> Column:
         if pa.types.is_integer(column.type) or pa.types.is_float64(column.type):
             return np.asarray(column.to_numpy(zero_copy_only=False), dtype=np.float64)
         # As text, a 32-bit 89.6 is 89.6, and not the 89.599998 that is out of range.
-        return column.cast(pa.string()).fill_null("")
+        return as_text(column)
     except (pa.ArrowException, OverflowError):
         return [text_of(value).replace("<NA>", "") for value in series.to_list()]

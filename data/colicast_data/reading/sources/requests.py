@@ -129,7 +129,7 @@ def _why_unknown(key: str, names: tuple[str, ...]) -> str:
     if key in ("instances", "labels"):
         return 'this key goes at the top of the body, as in {"instances": [], "labels": []}.'
     hint = suggestion(key, [*names, *OTHER_KEYS, FEATURES, "instances"])
-    return f"this key is not known here.{hint or ' /models/active/findings lists the findings.'}"
+    return f"this key is not known here.{hint or ' /models/{version}/findings lists its findings.'}"
 
 
 def _matrix(lists: list[Any], rows: Rows) -> Floats:
