@@ -191,7 +191,7 @@ def test_evaluating_json_and_a_table_agree(client):
         ("", b'{"pulse": 1e999}', 422, "15-250"),
         ("", b"[" * 10_000, 422, "nested too deeply"),
         ("?explian=true", b"{}", 422, "explian: this option is not known"),
-        ("?fields=chance", b"{}", 422, "the fields are survival_probability"),
+        ("?fields=chance", b"{}", 422, "fields are survival_probability"),
         ("", b'{"pulse": 60, "pulse": 70}', 422, "duplicate key"),
         ("?codes=perhaps", b"{}", 422, "perhaps"),
         ("?version=gone", b'{"pulse": 60}', 404, "no version"),
