@@ -98,9 +98,7 @@ def test_a_cell_too_long_for_a_workbook_is_named_and_no_rows_are_left(tmp_path, 
 def test_a_full_disk_is_an_os_error_and_no_rows_are_left(ending, tmp_path):
     code = f"""
 import resource, pyarrow as pa
-from colicast_data.formats.writing import WRITERS, writer_like
-from colicast_data.problems import BadInputError
-from tests.data.test_formats import grid_from
+from colicast_data.formats.writing import WRITERS
 resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 for rows in (500, 50_000):
     try:

@@ -223,4 +223,5 @@ def test_a_worker_that_has_served_everything_never_loaded_arrow(shared_server):
     for path in ("/", "/openapi.json", "/metrics", "/template.xlsx", "/template.csv", "/models"):
         shared_server.client.get(path).raise_for_status()
     shared_server.client.post("/predict", content="pulse\n60\n").raise_for_status()
+    assert shared_server.client.post("/predict", content="Owner,Vet\na,b\n").status_code == 422
     assert not [m for m in shared_server.process.memory_maps() if "arrow" in m.path]

@@ -64,7 +64,8 @@ def _choose_sheet(grids: list[Grid], headings: Headings, sheet: str | None) -> t
     if not grids:
         raise BadInputError("The workbook has no visible sheet.")
     if not tables:
-        raise max(refusals, key=lambda refusal: len(refusal.problems))
+        # A plain error, since a worker that is sent this one would load Arrow to know its kind.
+        raise BadInputError((), max((refusal.problems for refusal in refusals), key=len))
     with_rows = [(g, lay) for g, lay in tables if any(map(used_width, g.head[lay.start :]))]
     if len(with_rows) > 1:
         sheets = [grid.name for grid, _ in with_rows[:50]]
