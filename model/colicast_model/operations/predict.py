@@ -107,10 +107,8 @@ class Predictions:
 
     def json(self, refuses: bool = False) -> Iterator[bytes]:
         """Yield the answer in pieces, so that a server can do other work between them."""
-        fields, request = (
-            self.options.answer_fields,
-            self.table if isinstance(self.table, Request) else None,
-        )
+        fields = self.options.answer_fields
+        request = self.table if isinstance(self.table, Request) else None
         blocks = self.refused_at_a_fault() if refuses or request else iter(self)
         if request and request.document.path is None:
             yield orjson.dumps(self._objects(next(blocks), fields, {})[0])
