@@ -62,6 +62,10 @@ class BadInputError(ValueError):
         return "\n".join(lines)
 
 
+class NoTableError(BadInputError):
+    """Nothing in a sheet looks like a table of horses."""
+
+
 class TooLargeError(ValueError):
     """The input is past a stated limit."""
 

@@ -1,5 +1,6 @@
 """When a command is stopped or cannot finish, it says so in a line and leaves nothing behind."""
 
+import os
 import signal
 import subprocess
 
@@ -12,7 +13,8 @@ ROWS = "HR,Notes\n" + "60,a\n" * 3
 
 def colicast(*words, store, **streams):
     command = [COLICAST, "--store", store, *map(str, words)]
-    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **streams)
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=buffered, **streams)
 
 
 def ends_plainly(process, status):

@@ -1,6 +1,8 @@
 """The `colicast` command, and how its failures reach the terminal."""
 
 import errno
+import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -50,8 +52,18 @@ class _Colicast(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise  # click ends quietly when the reader of a pipe has gone.
+            _drop_unwritable_output()
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(printable(f"{place}{error.strerror or error}")) from None
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try again to write it on exit, and report the same failure a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()
 
 
 @click.group(

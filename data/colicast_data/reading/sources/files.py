@@ -13,9 +13,9 @@ from colicast_data.colic.layouts import Layout
 from colicast_data.formats.grid import Block, Grid, bytes_of, fitted, used_width
 from colicast_data.formats.opening import grids_of
 from colicast_data.limits import Limits
-from colicast_data.problems import BadInputError, choice, doubt, shown
+from colicast_data.problems import BadInputError, NoTableError, choice, doubt, shown
 from colicast_data.reading.meaning.headings import Headings
-from colicast_data.reading.sources.header import NoTableError, find_layout
+from colicast_data.reading.sources.header import find_layout
 from colicast_data.reading.sources.json_files import json_grid
 from colicast_data.reading.table import Fault, Rows, Table
 
@@ -64,8 +64,7 @@ def _choose_sheet(grids: list[Grid], headings: Headings, sheet: str | None) -> t
     if not grids:
         raise BadInputError("The workbook has no visible sheet.")
     if not tables:
-        # A plain error, since a worker that is sent this one would load Arrow to know its kind.
-        raise BadInputError((), max((refusal.problems for refusal in refusals), key=len))
+        raise max(refusals, key=lambda refusal: len(refusal.problems))
     with_rows = [(g, lay) for g, lay in tables if any(map(used_width, g.head[lay.start :]))]
     if len(with_rows) > 1:
         sheets = [grid.name for grid, _ in with_rows[:50]]

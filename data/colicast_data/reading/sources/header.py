@@ -6,17 +6,13 @@ from colicast_data.codebook.codebook import POSITIONAL
 from colicast_data.codebook.spelling import bare_number, is_missing
 from colicast_data.colic.layouts import ROWS_ABOVE_A_TABLE, UCI, Layout, public_layout
 from colicast_data.formats.grid import Row, check_width, fitted, used_width
-from colicast_data.problems import BadInputError, about_the_whole, shown
+from colicast_data.problems import BadInputError, NoTableError, about_the_whole, shown
 from colicast_data.reading.cells import UNREADABLE, Habits
 from colicast_data.reading.meaning.doubts import about_unread
 from colicast_data.reading.meaning.habits import cell_reader
 from colicast_data.reading.meaning.headings import Headings
 from colicast_data.reading.meaning.resemblance import resembled
 from colicast_data.reading.options import Columns
-
-
-class NoTableError(BadInputError):
-    """Nothing in the grid looks like a table of horses."""
 
 
 def find_layout(head: list[Row], headings: Headings) -> Layout:
