@@ -168,3 +168,17 @@ def test_a_model_file_is_used_without_a_store(cli, store, scored):
     assert scored(table, *flags) == scored(table)
     assert "Version initial" in cli("evaluate", "in", *flags).stdout
     assert "not a Colicast model" in cli("predict", "in", "--model", "in", status=1).stderr
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame])
+def test_every_row_of_a_long_frame_is_read_under_any_heading(kind):
+    rows = 3000
+    scored = MODEL.predict(kind({"HR": [60] * rows, "Treatment": ["medical"] * rows}))
+    assert [imputed for imputed in set(scored["imputed"]) if "surgery" in imputed] == []
+    with pytest.raises(BadInputError, match=r'"odd" \(1,500 rows\)'):
+        MODEL.predict(kind({"HR": [60] * rows, "Pain at admission": ["mild", "odd"] * 1500}))
+
+
+def test_fields_that_a_frame_has_no_column_for_are_refused():
+    with pytest.raises(BadInputError, match="names no column"):
+        MODEL.predict(pd.DataFrame({"HR": [60]}), fields="remarks")

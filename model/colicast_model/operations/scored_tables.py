@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from colicast_data.arrays import Mask
+from colicast_data.problems import bad_option
 from colicast_model.operations.predict import Predictions, Scored
 from colicast_model.predictor.answers import FIELDS, Choices, Parts
 
@@ -45,6 +46,8 @@ def scored_frame(predictions: Predictions, frame: Any) -> Any:
         pa.table(_columns(predictions, block, False) | _columns(predictions, block, True))
         for block in predictions.refused_at_a_fault()
     )
+    if not table.num_columns:
+        raise bad_option("fields", str(predictions.options.fields), "names no column of a frame.")
     if hasattr(frame, "iloc"):
         return table.to_pandas().set_axis(frame.index)
     return type(frame)(table.unify_dictionaries())

@@ -21,9 +21,9 @@ def frame_table(frame: Any, headings: Headings) -> Table:
         raise BadInputError(no_findings(names))
     is_pandas = hasattr(frame, "iloc")
     columns: dict[Key, Column] = {}
-    for i, name in enumerate(names):
+    for i in range(len(names)):
         series = frame.iloc[:, i] if is_pandas else frame.to_series(i)
-        columns[i] = _column(series if headings.meaning(name) else series.head(HEAD_ROWS))
+        columns[i] = _column(series)
     sample = {i: list(map(text_of, cells_of(column[:HEAD_ROWS]))) for i, column in columns.items()}
 
     def blocks(whole: bool) -> Iterator[Rows]:
