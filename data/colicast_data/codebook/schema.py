@@ -29,7 +29,6 @@ def _property(field: Field, codebook: Codebook) -> dict[str, Any]:
     schema: dict[str, Any] = {
         "title": field.title,
         "description": describe(field, codebook),
-        "x-heading": field.name,
     }
     if field.remark:
         schema["x-remark"] = field.remark

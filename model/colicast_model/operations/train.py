@@ -68,7 +68,7 @@ def train(
     evidence = activation.Evidence(
         held_out,
         held_out if is_default else _held_out_by_default(method, cases),
-        estimates_of(bundled_model().predictor, cases),
+        estimates_of(bundled_model(TrainingOptions()).predictor, cases),
     )
     objections = [*own_findings.giveaways(predictor, cases), *activation.objections(evidence)]
 

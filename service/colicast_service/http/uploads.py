@@ -7,7 +7,7 @@ from colicast_data.formats.json_documents import Document
 from colicast_data.limits import REQUEST_LIMITS
 from colicast_data.problems import BadInputError
 from colicast_data.reading.options import ReadingOptions
-from colicast_data.reading.sources.opening import File, Source, request_in
+from colicast_data.reading.sources.opening import File, Source, request_in, source_in
 
 
 class Upload(NamedTuple):
@@ -20,7 +20,7 @@ class Upload(NamedTuple):
     def source(self, options: ReadingOptions) -> Source:
         if self.content_type.lower().startswith("multipart/form-data"):
             return File(io.BytesIO(self._form_file()))
-        return self.request(options) or File(io.BytesIO(self.body))
+        return source_in(self.body, options, REQUEST_LIMITS)
 
     def _form_file(self) -> bytes:
         """Starlette's form parser would run on the event loop, and spool patient data to disk."""

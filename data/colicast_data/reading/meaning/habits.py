@@ -78,10 +78,8 @@ def has_plus_signs(cells: list[str]) -> bool:
 def thousands_mark(cells: list[str], other_columns: Iterable[list[str]]) -> str | None:
     """Return a column's thousands mark, "" if it has none, or None if 3,650 could be either."""
     texts = {tidy(cell).lstrip("<>") for cell in set(cells)}
-    marks, decimals = (
-        {found[1] for t in texts if (found := GROUPED.match(t))},
-        _decimal_marks(texts),
-    )
+    marks = {found[1] for text in texts if (found := GROUPED.match(text))}
+    decimals = _decimal_marks(texts)
     for mark in sorted(marks - decimals):
         if any(text.count(mark) > 1 or re.fullmatch(r"\d{3,}", text) for text in texts):
             return mark
